@@ -1,0 +1,1 @@
+"""Documents, spans, edits, windows and files."""

@@ -1,0 +1,25 @@
+"""Stretches of a text, held as offsets so that the text itself is never lost."""
+
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def shifted(self, offset: int) -> "Span":
+        return Span(self.start + offset, self.end + offset)
+
+    def trimmed(self, text: str) -> "Span":
+        """The span without the white space at its ends."""
+        content = self.of(text)
+        start = self.end - len(content.lstrip())
+        return Span(start, start + len(content.strip()))
+
+
+def one_line(text: str) -> str:
+    """The text as a model sees it, with single spaces for all white space."""
+    return " ".join(text.split())
