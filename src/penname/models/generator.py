@@ -1,0 +1,101 @@
+"""Text in, texts out, from an encoder-decoder model."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import torch
+from torch.nn.functional import cross_entropy
+from transformers import AutoModelForSeq2SeqLM
+
+from penname.errors import InputError
+from penname.models.batching import by_length, padded
+from penname.models.decoding import Strategy, decode
+from penname.models.hardware import pick_device
+from penname.models.kernels import speed_up
+from penname.models.loading import load
+from penname.models.steppers import BartStepper, Stepper, TransformersStepper
+from penname.text.spans import Span
+
+# What one batch may hold. Together they bound the decoder's cache to well under a gigabyte.
+_SOURCE_TOKENS = 320
+_OUTPUT_TOKENS = 16_000
+
+
+class Generator(Protocol):
+    def generate(self, texts: Sequence[str], strategy: Strategy) -> Iterator[list[str | None]]:
+        """The outputs for each text in turn. One that ran on without ending is None."""
+
+
+class Seq2Seq:
+    def __init__(self, model: Any, tokenizer: Any, device: torch.device, *, exact: bool = False):
+        speed_up(model, device, exact=exact)
+        self.model, self.tokenizer, self.device = model, tokenizer, device
+        settings = model.generation_config
+        opening = (settings.decoder_start_token_id, settings.forced_bos_token_id)
+        self.opening = [token for token in opening if token is not None]
+        self.longest = getattr(model.config, "max_position_embeddings", 1024) - len(self.opening)
+
+    def generate(self, texts: Sequence[str], strategy: Strategy) -> Iterator[list[str | None]]:
+        room = min(_SOURCE_TOKENS, _OUTPUT_TOKENS // strategy.outputs)
+        batch: list[list[int]] = []
+        for text in texts:
+            ids = self.tokenizer(text).input_ids
+            if len(ids) > self.longest:
+                raise InputError(
+                    f"A passage has {len(ids)} tokens; the model takes {self.longest}."
+                )
+            if batch and sum(map(len, batch)) + len(ids) > room:
+                yield from self._run(batch, strategy)
+                batch = []
+            batch.append(ids)
+        if batch:
+            yield from self._run(batch, strategy)
+
+    @torch.inference_mode()
+    def _run(self, sources: list[list[int]], strategy: Strategy) -> list[list[str | None]]:
+        ids, mask = (part.to(self.device) for part in padded(sources, self.tokenizer.pad_token_id))
+        limits = [min(self.longest, 3 * len(source) // 2 + 12) for source in sources]
+        stepper: Stepper
+        if self.model.config.model_type == "bart":
+            rows, steps = len(sources) * strategy.outputs, len(self.opening) + max(limits)
+            stepper = BartStepper(self.model, ids, mask, rows, steps)
+        else:
+            stepper = TransformersStepper(self.model, ids, mask)
+        end = self.tokenizer.eos_token_id
+        return [
+            [self._text(path.tokens) if path.tokens[-1] == end else None for path in paths]
+            for paths in decode(stepper, strategy, self.opening, end, limits)
+        ]
+
+    @torch.inference_mode()
+    def surprisals(self, pairs: Sequence[tuple[str, str]]) -> list[list[tuple[Span, float]]]:
+        """For each (source, output), the place and the surprisal in nats of each output token."""
+        sources = [self.tokenizer(source).input_ids for source, _ in pairs]
+        outputs = [self.tokenizer(output, return_offsets_mapping=True) for _, output in pairs]
+        found: list[list[tuple[Span, float]]] = [[] for _ in pairs]
+        for group in by_length([len(output.input_ids) for output in outputs], 2 * _SOURCE_TOKENS):
+            ids, mask = padded([sources[i] for i in group], self.tokenizer.pad_token_id)
+            labels = padded([outputs[i].input_ids for i in group], -100)[0].to(self.device)
+            logits = self.model(
+                ids.to(self.device),
+                mask.to(self.device),
+                decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels),
+                use_cache=False,
+            ).logits
+            losses = cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+            for i, row in zip(group, losses.view_as(labels).tolist(), strict=True):
+                found[i] = list(zip(map(Span._make, outputs[i].offset_mapping), row, strict=False))
+        return found
+
+    def _text(self, tokens: Sequence[int]) -> str:
+        text: str = self.tokenizer.decode(
+            list(tokens), skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )
+        return text.strip()
+
+
+@functools.lru_cache(maxsize=2)
+def load_generator(setting: str, device: str = "auto") -> Seq2Seq:
+    place = pick_device(device)
+    return Seq2Seq(*load(AutoModelForSeq2SeqLM, setting), place)

@@ -1,0 +1,105 @@
+"""One decoder step for many rows, each row a distinct prefix of some source's output."""
+
+import inspect
+from typing import Any, Protocol
+
+import torch
+from torch.nn.functional import scaled_dot_product_attention as attend
+from transformers import DynamicCache, EncoderDecoderCache
+from transformers.modeling_outputs import BaseModelOutput
+
+
+class Stepper(Protocol):
+    """Starts with one row for each source."""
+
+    def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
+        """Make row i the old row `parents[i]` followed by `tokens[i]`; return the next logits."""
+
+
+class TransformersStepper:
+    """Any encoder-decoder, through its own cache. The encoder runs once for each source."""
+
+    def __init__(self, model: Any, ids: torch.Tensor, mask: torch.Tensor) -> None:
+        self.model, self.mask = model, mask
+        self.states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
+        self.cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        # transformers renames this within version 5.
+        takes = inspect.signature(model.forward).parameters
+        self.cache_argument = "cache" if "cache" in takes else "past_key_values"
+
+    def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
+        order = torch.tensor(parents, device=self.mask.device)
+        self.states, self.mask = self.states[order], self.mask[order]
+        self.cache.reorder_cache(order)
+        output = self.model(
+            encoder_outputs=BaseModelOutput(self.states),
+            attention_mask=self.mask,
+            decoder_input_ids=torch.tensor(tokens, device=order.device)[:, None],
+            use_cache=True,
+            **{self.cache_argument: self.cache},
+        )
+        logits: torch.Tensor = output.logits[:, -1]
+        return logits
+
+
+class BartStepper:
+    """BART's decoder, with one copy of each source's keys and a cache that rows keep in place."""
+
+    def __init__(
+        self, model: Any, ids: torch.Tensor, mask: torch.Tensor, rows: int, steps: int
+    ) -> None:
+        self.model, self.decoder = model, model.get_decoder()
+        self.heads = model.config.decoder_attention_heads
+        states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
+        # The sources lie end to end, and each row is shown only its own stretch.
+        memory = states[mask.bool()]
+        self.visible = torch.arange(len(ids), device=ids.device)[:, None] == mask.nonzero()[:, 0]
+        self.memory = [
+            [self._across(project(memory)).contiguous() for project in (cross.k_proj, cross.v_proj)]
+            for cross in (layer.encoder_attn for layer in self.decoder.layers)
+        ]
+        width = memory.shape[1] // self.heads
+        # Position before row, so that the pages of steps that never come are never touched.
+        self.cache = memory.new_empty(len(self.decoder.layers), 2, steps, rows, self.heads, width)
+        self.length = 0
+
+    def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
+        self.visible = self.visible[parents]
+        if moved := [row for row, parent in enumerate(parents) if row != parent]:
+            written = self.cache[:, :, : self.length]
+            written[:, :, :, moved] = written[:, :, :, [parents[row] for row in moved]]
+        positions = self.decoder.embed_positions
+        states = self.decoder.embed_tokens(torch.tensor(tokens, device=self.cache.device))
+        states = self.decoder.layernorm_embedding(
+            states + positions.weight[self.length + positions.offset]
+        )
+        for layer, cache, memory in zip(self.decoder.layers, self.cache, self.memory, strict=True):
+            states = layer.self_attn_layer_norm(
+                states + self._recall(layer.self_attn, states, cache)
+            )
+            states = layer.encoder_attn_layer_norm(
+                states + self._consult(layer.encoder_attn, states, memory)
+            )
+            states = layer.final_layer_norm(
+                states + layer.fc2(layer.activation_fn(layer.fc1(states)))
+            )
+        self.length += 1
+        logits: torch.Tensor = self.model.lm_head(states)
+        return logits.add_(self.model.final_logits_bias)
+
+    def _recall(self, attention: Any, states: torch.Tensor, cache: torch.Tensor) -> Any:
+        rows = len(states)
+        cache[0, self.length, :rows] = attention.k_proj(states).view(rows, self.heads, -1)
+        cache[1, self.length, :rows] = attention.v_proj(states).view(rows, self.heads, -1)
+        keys, values = cache[:, : self.length + 1, :rows].permute(0, 2, 3, 1, 4)
+        query = attention.q_proj(states).view(rows, self.heads, 1, -1)
+        return attention.out_proj(attend(query, keys, values).reshape(rows, -1))
+
+    def _consult(self, attention: Any, states: torch.Tensor, memory: list[torch.Tensor]) -> Any:
+        keys, values = memory
+        mixed = attend(self._across(attention.q_proj(states)), keys, values, self.visible)
+        return attention.out_proj(mixed[0].transpose(0, 1).flatten(1))
+
+    def _across(self, states: torch.Tensor) -> torch.Tensor:
+        """Rows as the positions of a single sequence, split into heads."""
+        return states.view(1, len(states), self.heads, -1).transpose(1, 2)
