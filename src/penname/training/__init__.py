@@ -1,0 +1,1 @@
+"""Cleaning real paraphrase pairs, and one trainer for every shipped model."""

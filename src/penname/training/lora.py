@@ -1,0 +1,44 @@
+"""Putting a LoRA adapter on a pretrained model, and saving it once it is trained."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from peft.helpers import disable_input_dtype_casting
+
+from penname.errors import InputError
+from penname.models.adapters import HEAD, adapter_folder, save_adapter
+from penname.models.hardware import pick_device
+from penname.models.hub import Source, fetch
+from penname.models.loading import load
+from penname.models.tensors import save_tensors
+from penname.training.trainer import Budget, Job, fit
+
+
+def with_adapter(kind: Any, base: str, rank: int, seed: int, **options: Any) -> tuple[Any, Any]:
+    """The model with a fresh adapter on every linear layer, and its tokenizer."""
+    if adapter_folder(base):
+        raise InputError(f"'{base}' is an adapter. The base must be a whole model.")
+    # On a CPU, the fused attention's backward pass is the slower one.
+    model, tokenizer = load(kind, base, attn_implementation="eager", **options)
+    torch.manual_seed(seed)
+    config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+    return get_peft_model(model, config), tokenizer
+
+
+def fit_adapter(job: Job, budget: Budget, out: Path, device: str) -> None:
+    """Train, and save the adapter with the exact base that it belongs to, and any head on it."""
+    with disable_input_dtype_casting(job.model):
+        position = fit(job, budget, out, pick_device(device))
+    if head := getattr(job.model, "head", None):
+        save_tensors(out / HEAD, {name: w.cpu().numpy() for name, w in head.state_dict().items()})
+    source = Source.parse(job.recipe["base"])
+    folder = fetch(source)
+    if Path(source.name).is_dir():
+        base = {"base": str(folder.resolve()), "revision": None}
+    else:
+        base = {"base": source.name, "revision": folder.name}
+    adapted = next(part for part in job.model.modules() if isinstance(part, PeftModel))
+    save_adapter(adapted, out, job.recipe | base | asdict(budget) | {"run": asdict(position)})

@@ -1,0 +1,87 @@
+"""Real paraphrase pairs, cleaned, and cut into the units that the generators decode."""
+
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from penname.text.facts import lacks_name, negations, numbers
+from penname.text.spans import one_line
+from penname.training.alignment import Match, align
+
+_LEAD_IN = re.compile(
+    r"\A\s*(?:(?:sure|certainly|absolutely|of course|okay)\b[!,.]\s*)?"
+    r"[^\n:]{0,120}\b(?:version|rewrit\w+|rephras\w+|paraphras\w+|revis\w+|refined|polished"
+    r"|enhance\w*|concise|here(?: is|['’]s) (?:a|the|my))\b[^\n:]{0,120}:\**[ \t]*\n",
+    re.IGNORECASE,
+)
+_CLOSING_NOTE = re.compile(
+    r"\n\W*(?:note:|changes made|key (?:changes|points)|i (?:made|changed|tried)|let me know).*\Z",
+    re.IGNORECASE | re.DOTALL,
+)
+# Markup, code and pre-tokenised punctuation would teach the generators to write them.
+_JUNK = re.compile(r"\*\*|##|[{}\\|<>�]|\w [’'] |\w n't|\w [,.] \w|``|\[ ?\w+ ?\]")
+_MOST_CHARACTERS = 2500
+_LONGEST_UNIT = 700
+# Matches per unit: mostly single sentences, then short windows, then whole paragraphs.
+_UNIT_SIZES = (1, 1, 1, 1, 1, 2, 2, 3, 12)
+
+
+class Pair(NamedTuple):
+    original: str
+    paraphrase: str
+
+
+def cleaned(pair: Pair) -> Pair:
+    """The pair without the paraphraser's lead-in, closing note or enclosing quotation marks."""
+    text = pair.paraphrase
+    for pattern in (_LEAD_IN, _CLOSING_NOTE):
+        if not pattern.search(pair.original):
+            text = pattern.sub("", text)
+    text = one_line(text)
+    if text.count('"') == 2 and text[0] == text[-1] == '"' and pair.original[:1] != '"':
+        text = text[1:-1]
+    return Pair(one_line(pair.original), text)
+
+
+def faithful_stretches(pair: Pair, *, strict: bool) -> list[list[Match]]:
+    """Runs of aligned sentences that kept their facts. Replies and summaries give none.
+
+    `strict` also asks for the same negations and a real change of wording, as the rewriter's
+    guards will.
+    """
+    original, paraphrase = cleaned(pair)
+    if not 0.65 * len(original) < len(paraphrase) < min(1.6 * len(original), _MOST_CHARACTERS):
+        return []
+    groups = itertools.groupby(align(original, paraphrase), lambda m: _is_faithful(m, strict))
+    return [list(matches) for faithful, matches in groups if faithful]
+
+
+def _is_faithful(match: Match, strict: bool) -> bool:
+    original, paraphrase, overlap = match
+    # Short sentences can be reworded wholly; for long ones that means a wrong alignment.
+    least_overlap = min(0.22, len(original) / 300)
+    return (
+        bool(original and paraphrase)
+        and least_overlap <= overlap <= (0.8 if strict else 1.0)
+        and 0.7 * len(original) - 10 < len(paraphrase) < 1.45 * len(original) + 12
+        and not (_JUNK.search(original) or _JUNK.search(paraphrase))
+        and _figures(original) == _figures(paraphrase)
+        and not lacks_name(original, source=paraphrase)
+        and (not strict or negations(original) == negations(paraphrase))
+    )
+
+
+def _figures(text: str) -> set[str]:
+    return {number for number in numbers(text) if number[0].isdigit() and len(number) > 1}
+
+
+def units(stretch: list[Match], rng: random.Random) -> Iterator[Pair]:
+    """The stretch cut at random into sentences, windows and paragraphs."""
+    while stretch:
+        size = rng.choice(_UNIT_SIZES)
+        while size > 1 and sum(len(match.paraphrase) for match in stretch[:size]) > _LONGEST_UNIT:
+            size -= 1
+        taken, stretch = stretch[:size], stretch[size:]
+        yield Pair(" ".join(m.original for m in taken), " ".join(m.paraphrase for m in taken))

@@ -1,0 +1,103 @@
+"""The one training loop: any model, any loss, a time budget, and resumption."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import send_to_device
+
+from penname.models.hardware import has_fast_bfloat16
+from penname.progress import progress_bar, stderr
+from penname.training.checkpoint import Checkpoint, Position
+
+Batch = dict[str, torch.Tensor]
+_WARM_UP = 0.03
+_CHECKPOINT_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to train. `batches` must give the same sequence each time, for resumption."""
+
+    model: torch.nn.Module
+    loss: Callable[[torch.nn.Module, Batch], torch.Tensor]
+    batches: Iterable[Batch]
+    validation: Sequence[Batch]
+    recipe: dict[str, Any]
+    # Adam's epsilon. A larger one slows the weights whose gradients are rare and faint.
+    damping: float = 1e-8
+
+
+@dataclass(frozen=True)
+class Budget:
+    """When to stop. The learning rate falls to zero as the nearer limit is reached."""
+
+    minutes: float
+    steps: int | None = None
+    learning_rate: float = 1e-3
+
+    def spent(self, position: Position) -> float:
+        by_steps = position.step / self.steps if self.steps else 0.0
+        return max(position.seconds / 60 / self.minutes, by_steps)
+
+    def rate(self, position: Position) -> float:
+        spent = self.spent(position)
+        return self.learning_rate * min(spent / _WARM_UP + 0.01, (1 - spent) / (1 - _WARM_UP))
+
+
+def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Position:
+    """Train the job's unfrozen weights in place, carrying on from the folder's checkpoint."""
+    accelerator = Accelerator(cpu=device.type == "cpu")
+    reduced = has_fast_bfloat16(accelerator.device)
+    for weight in job.model.parameters():
+        # Frozen weights are cast once here, where autocast would cast them at every step.
+        if reduced and not weight.requires_grad:
+            weight.data = weight.data.bfloat16()
+    # No dropout: runs are too short to overfit, and on a CPU its random masks are costly.
+    model = accelerator.prepare(job.model).eval()
+    weights = {name: w for name, w in job.model.named_parameters() if w.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.99), eps=job.damping, fused=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    checkpoint = Checkpoint(folder / "checkpoint.safetensors", job.recipe, weights, optimizer)
+    position = checkpoint.restore()
+
+    def loss_on(batch: Batch) -> torch.Tensor:
+        with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=reduced):
+            return job.loss(model, send_to_device(batch, accelerator.device))
+
+    def validate_and_save() -> None:
+        with torch.no_grad():
+            loss = sum(loss_on(batch).item() for batch in job.validation) / len(job.validation)
+        position.validation.append([position.step, round(loss, 4)])
+        checkpoint.save(position)
+        stderr.print(
+            f"step {position.step}, {position.seconds / 60:.1f} min: validation loss {loss:.3f}"
+        )
+
+    if budget.spent(position) >= 1:
+        return position
+    validate_and_save()
+    saved_at = position.seconds
+    with progress_bar("Training") as report:
+        for batch in itertools.islice(job.batches, position.step, None):
+            started = time.monotonic()
+            optimizer.param_groups[0]["lr"] = budget.rate(position)
+            accelerator.backward(loss_on(batch))
+            accelerator.clip_grad_norm_(weights.values(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            position.step += 1
+            position.seconds += time.monotonic() - started
+            report(budget.spent(position), 1)
+            if budget.spent(position) >= 1:
+                break
+            if position.seconds - saved_at >= _CHECKPOINT_SECONDS:
+                validate_and_save()
+                saved_at = position.seconds
+    validate_and_save()
+    return position
