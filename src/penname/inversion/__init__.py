@@ -1,0 +1,1 @@
+"""Undoing a paraphrase: sampling, then choosing."""

@@ -1,0 +1,56 @@
+"""The `invert` verb: a paraphrase's likely originals (Rivera Soto, Chen and Andrews 2024)."""
+
+from dataclasses import dataclass
+
+from penname import defaults
+from penname.errors import InputError
+from penname.inversion.choosing import choose
+from penname.models.generator import Generator, load_generator
+from penname.models.strategies import Sampling
+from penname.progress import Report, silent
+from penname.text.document import Document
+from penname.text.edits import Edit, apply_edits
+from penname.text.language import require_english
+from penname.text.passages import passages
+
+WINDOW = 120
+# The paper's settings.
+TEMPERATURE = 0.7
+TOP_P = 0.9
+
+
+@dataclass(frozen=True)
+class Inversion:
+    """`text` is our choice: a reconstruction, not a quotation. `samples` are unchecked draws."""
+
+    text: str
+    samples: tuple[str, ...]
+
+
+def invert(
+    text: str,
+    n: int = defaults.INVERSIONS,
+    *,
+    model: str | Generator = defaults.INVERTER,
+    seed: int = 0,
+    device: str = "auto",
+    report: Report = silent,
+) -> Inversion:
+    """Draw `n` likely originals of a paraphrase, and choose a wording passage by passage."""
+    if not 1 <= n <= defaults.MOST_SAMPLES:
+        raise InputError(f"Ask for 1 to {defaults.MOST_SAMPLES} samples, not {n}.")
+    require_english(text)
+    generator = load_generator(model, device) if isinstance(model, str) else model
+    prose = [passage for passage in passages(Document.plain(text), WINDOW) if passage.is_prose]
+    drawn = generator.generate([p.text for p in prose], Sampling(n, TEMPERATURE, TOP_P, seed))
+    chosen: list[Edit] = []
+    samples: list[list[Edit]] = [[] for _ in range(n)]
+    for passage, outputs in zip(prose, drawn, strict=True):
+        # A draw that never ended would cut the text short, so the paraphrase stands in for it.
+        wordings = [output or passage.text for output in outputs]
+        edits = {wording: passage.edit(wording) for wording in {passage.text, *wordings}}
+        chosen.append(edits[choose(passage, wordings)])
+        for sample, wording in zip(samples, wordings, strict=True):
+            sample.append(edits[wording])
+        report(len(chosen), len(prose))
+    return Inversion(apply_edits(text, chosen), tuple(apply_edits(text, s) for s in samples))

@@ -1,0 +1,1 @@
+"""Hiding an author: proposers, guards, an objective and a search."""

@@ -1,0 +1,168 @@
+"""Rules that refuse a candidate wording."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from penname.obfuscation.substitutions import is_known, is_respelling, swaps
+from penname.text import facts
+from penname.text.passages import Passage
+from penname.text.words import WORD, bare, common_words, folded
+
+# Whether the wording may replace the passage.
+Guard = Callable[[Passage, str], bool]
+
+_PEOPLE = {
+    form: forms.split()[0]
+    for forms in (
+        "i me my mine myself im ive",
+        "we us our ours ourselves",
+        "you your yours yourself yourselves u ur ya",
+        "he him his himself",
+        "she her hers herself",
+    )
+    for form in forms.split()
+}
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|possibly|probably|likely|may|might|apparently|allegedly|supposedly"
+    r"|reportedly|seem(?:s|ed|ingly)?|appear(?:s|ed)?|think|believe|guess|suppose|suspect)\b"
+)
+_LOGIC = [
+    re.compile(rf"(?:{forms})\b")
+    for forms in (
+        r"\b(?:if|unless|whether)",
+        r"\b(?:can|can'?t|cannot|(?:un)?able)",
+        r"\bcould(?:n'?t)?",
+        r"\b(?:will|won'?t|shall|gonna|going to(?! (?:the|a|my)\b))|'ll",
+        r"\b(?:would(?:n'?t)?|had(?:n'?t)?)|'d",
+        r"\b(?:should(?:n'?t)?|ought)",
+        r"\b(?:must|gotta|(?:ha(?:ve|s)|needs?) to)",
+        r"\b(?:was|were)(?:n'?t)?",
+        r"\b(?:all|every\w*|each|always|whole|entire)",
+        r"\bonly",
+        r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
+        r"\b(?:almost|nearly)",
+        r"\b(?:before|prior)",
+        r"\b(?:after(?:wards?)?|following|next)",
+        r"\bor",
+        *(rf"\b{time}s?" for time in "hour minute week weekend month year morning evening".split()),
+        *(rf"\b{time}s?" for time in "afternoon night tonight today tomorrow yesterday".split()),
+    )
+]
+_ODDITY = re.compile(
+    r"\b[A-Z]{2,}\b|\w*[a-z][A-Z]|[^\w\s.,;:!?'()-]|[^ -~]|'(?:ll|d|m|re|ve)[.,!?]"
+)
+_SYMBOL = re.compile(r"[^ -~–—…]|[<>=]")
+
+
+def same_numbers(passage: Passage, wording: str) -> bool:
+    return facts.numbers(passage.text) == facts.numbers(wording)
+
+
+def same_names(passage: Passage, wording: str) -> bool:
+    """The same names in the same order, since a swap changes who did what to whom."""
+    as_written = facts.names(passage.text)
+    named = set(map(folded, as_written + facts.names(wording)))
+    before, after = (
+        list(dict.fromkeys(word for word in _words(text) if word in named))
+        for text in (passage.text, wording)
+    )
+    return before == after and all(name in wording for name in as_written)
+
+
+def same_terms(passage: Passage, wording: str) -> bool:
+    """An unusual word may be a name or a technical term: it stays, or has its spelling mended."""
+    before, after = set(_words(passage.text)), set(_words(wording))
+    mended = after - before
+    return mended <= common_words() and all(
+        any(is_respelling(word, other) for other in mended)
+        for word in before - after - common_words()
+    )
+
+
+def same_quotations(passage: Passage, wording: str) -> bool:
+    """Quotations, links and code stay to the letter, and none is added."""
+    same_marks = all(passage.text.count(mark) == wording.count(mark) for mark in '"`')
+    return same_marks and facts.keeps_verbatim(wording, passage.fixed)
+
+
+def same_negations(passage: Passage, wording: str) -> bool:
+    return facts.negations(passage.text) == facts.negations(wording)
+
+
+def same_people(passage: Passage, wording: str) -> bool:
+    before, after = (
+        Counter(_PEOPLE[word] for word in _words(text) if word in _PEOPLE)
+        for text in (passage.text, wording)
+    )
+    return before == after
+
+
+def same_certainty(passage: Passage, wording: str) -> bool:
+    """A guess stays a guess, a statement a statement and a question a question."""
+    before, after = (
+        (bool(_HEDGE.search(folded(text))), "?" in text) for text in (passage.text, wording)
+    )
+    return before == after
+
+
+def same_logic(passage: Passage, wording: str) -> bool:
+    """Conditions, duties, degrees and times turn on small words that models take for alike."""
+    before, after = folded(passage.text), folded(wording)
+    return all(len(kind.findall(before)) == len(kind.findall(after)) for kind in _LOGIC)
+
+
+def known_substitutions(passage: Passage, wording: str) -> bool:
+    """Every exchange of words is one that real paraphrases make, or mends a spelling."""
+    return all(is_known(old, new) for old, new in swaps(passage.text, wording))
+
+
+def no_repetition(passage: Passage, wording: str) -> bool:
+    return _repeats(wording) <= _repeats(passage.text)
+
+
+def no_oddities(passage: Passage, wording: str) -> bool:
+    """No new capitals, symbols or open brackets, and no symbol lost that carries meaning."""
+    before = passage.text
+    return (
+        Counter(_ODDITY.findall(wording)) <= Counter(_ODDITY.findall(before))
+        and set(_SYMBOL.findall(before)) <= set(wording)
+        and _open_brackets(wording) == _open_brackets(before)
+    )
+
+
+def like_length(passage: Passage, wording: str) -> bool:
+    return 0.75 * len(passage.text) - 4 <= len(wording) <= 1.3 * len(passage.text) + 6
+
+
+GUARDS: Mapping[str, Guard] = {
+    "substitution": known_substitutions,
+    "length": like_length,
+    "number": same_numbers,
+    "quotation": same_quotations,
+    "negation": same_negations,
+    "name": same_names,
+    "term": same_terms,
+    "person": same_people,
+    "certainty": same_certainty,
+    "logic": same_logic,
+    "repetition": no_repetition,
+    "oddity": no_oddities,
+}
+
+
+def _words(text: str) -> list[str]:
+    return [bare(word) for word in WORD.findall(text)]
+
+
+def _repeats(text: str) -> int:
+    """Doubled words, "x and x", and runs of three words that come again."""
+    words = _words(text)
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    doubled = re.findall(r"\b(\w+),? (?:and |or )?\1\b", text.lower())
+    return len(doubled) + len(triples) - len(set(triples))
+
+
+def _open_brackets(text: str) -> int:
+    text = re.sub(r"[:;]-?[()]", "", text)
+    return text.count("(") - text.count(")")

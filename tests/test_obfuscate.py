@@ -1,0 +1,156 @@
+import io
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+
+import penname
+from penname.cli.display import coloured_diff
+from penname.obfuscation.changes import best_combination, split_changes
+from penname.obfuscation.guards import GUARDS
+from penname.obfuscation.meaning import BothWays
+from penname.obfuscation.objectives import AuthorLikeness
+from penname.obfuscation.proposers import Rewrites
+from penname.obfuscation.search import Search
+from penname.text.document import Document
+from penname.text.edits import apply_edits
+from penname.text.facts import numbers
+
+DRAFT = "I bought a big van, and then we started the 12 mile drive."
+
+
+class Scripted:
+    def __init__(self, *outputs):
+        self.outputs = list(outputs)
+
+    def generate(self, texts, strategy):
+        return (self.outputs for _ in texts)
+
+
+class Agrees:
+    def __init__(self, unless="\0"):
+        self.unless = unless
+
+    def follows(self, pairs):
+        return [float(self.unless not in claim) for _, claim in pairs]
+
+
+def reworded(draft, *proposals, me=(), entailment=None):
+    """The search on scripted proposals, with every rule but no model."""
+    search = Search(
+        proposers=[Rewrites(Scripted(*proposals), 1, 1.0)],
+        guards=GUARDS,
+        losses=lambda trials: [[2.0 * ("huge" in e.replacement) for e in es] for _, es in trials],
+        same_meaning=BothWays(entailment or Agrees()),
+        objective=AuthorLikeness(draft, me),
+    )
+    return search.run(Document.plain(draft))
+
+
+@given(
+    *[st.lists(st.sampled_from(["the", "The", "door", "shut", ",", "it's", "a"]), max_size=9)] * 2
+)
+def test_a_rewrites_changes_add_up_to_it(old, new):
+    old, new = " ".join(old), " ".join(new)
+    changes = split_changes(old, new)
+    assert apply_edits(old, changes) == new
+    assert best_combination(dict.fromkeys(changes, 1.0)) == changes
+
+
+def test_a_moved_word_is_one_change():
+    assert (
+        len(
+            split_changes(
+                "We left early on Monday and slept.", "We left on Monday early and slept."
+            )
+        )
+        == 1
+    )
+
+
+def test_the_choice_moves_away_from_the_authors_other_writing():
+    draft, began, commenced = (
+        f"The work {verb} on Monday." for verb in ("started", "began", "commenced")
+    )
+    assert (
+        reworded(draft, began, commenced, me=["It began. The work began on time."]).text
+        == commenced
+    )
+    assert reworded(draft, began, commenced, me=["The work commenced on time."]).text == began
+
+
+def test_sound_changes_are_taken_from_rewrites_that_are_wrong_elsewhere():
+    proposals = [
+        "I purchased a big van, and then we started the 13 mile drive.",
+        "I bought a huge van, and then we began the 12 mile drive.",
+    ]
+    result = reworded(DRAFT, *proposals, me=[DRAFT])
+    assert result.text == "I purchased a big van, and then we began the 12 mile drive."
+
+
+def test_a_passage_with_no_safe_rewrite_stays_and_says_why():
+    proposals = [DRAFT.replace("bought", "purchased"), DRAFT.replace("van", "bus"), None]
+    result = reworded(DRAFT, *proposals, me=[DRAFT], entailment=Agrees("purchased"))
+    assert (result.text, result.edits) == (DRAFT, ())
+    assert result.kept == ((0, len(DRAFT), "no safe rewrite (meaning, substitution)"),)
+
+
+def test_a_long_draft_is_rewritten_to_its_end():
+    wording = DRAFT.replace("bought", "purchased")
+    assert reworded(f"{DRAFT}\n\n" * 100, wording).text == f"{wording}\n\n" * 100
+
+
+def test_habits_of_case_and_punctuation_are_tidied_without_the_rewriter():
+    draft = "well i went there on Monday... it was shut!!!"
+    result = penname.obfuscate(draft, me=[draft], model=Scripted())
+    assert not any(habit in result.text for habit in ("!!", "well", " i "))
+
+
+def test_the_letter_is_reworded_with_its_facts_and_layout(examples):
+    letter = (examples / "letter.txt").read_text("utf-8")
+    result = penname.obfuscate(letter, candidates=8, seed=0)
+    assert len(result.edits) >= 5
+    assert result.text == penname.apply_edits(letter, result.edits)
+    assert numbers(result.text) == numbers(letter)
+    assert all(part in result.text for part in ('"stop making trouble"', "Eastside", "March 12"))
+    before, after = ([(not s, s[:2] == "- ") for s in t.split("\n")] for t in (letter, result.text))
+    assert before == after
+
+
+def test_draws_cannot_be_replayed_unless_a_seed_is_given():
+    seeds = []
+
+    class Watching:
+        def generate(self, texts, strategy):
+            seeds.append(strategy.random.initial_seed())
+            return ([] for _ in texts)
+
+    for _ in range(2):
+        penname.obfuscate(DRAFT, model=Watching(), entailment=Agrees())
+    assert len(set(seeds)) == 2
+
+
+def test_a_row_uses_only_its_own_authors_writing(run, jsonl, monkeypatch):
+    used = []
+
+    def watching(text, *, me, **_):
+        used.append(me)
+        return penname.Obfuscation(text, (), ())
+
+    monkeypatch.setattr(penname, "obfuscate", watching)
+    me = jsonl([{"author": "a", "text": "By a."}, {"author": "b", "text": "By b."}], "me.jsonl")
+    rows = jsonl([{"author": name, "text": DRAFT} for name in ("b", "c", None)])
+    assert "only the draft is used" in run("obfuscate", rows, "--me", me, "--json").err
+    assert used == [["By b."], [], ["By a.", "By b."]]
+
+
+def test_the_diff_colours_changes_and_obeys_nothing_in_the_text():
+    draft = "[bold]\x1b[2J It was big."
+    screen = Console(
+        file=io.StringIO(), force_terminal=True, color_system="standard", no_color=False
+    )
+    screen.print(coloured_diff(draft, (penname.Edit(11, 22, "It was large."),)))
+    assert (
+        screen.file.getvalue()
+        == "[bold]\ufffd[2J It was\x1b[9;31m big.\x1b[0m\x1b[32m large.\x1b[0m\n"
+    )
