@@ -154,3 +154,10 @@ def test_the_diff_colours_changes_and_obeys_nothing_in_the_text():
         screen.file.getvalue()
         == "[bold]\ufffd[2J It was\x1b[9;31m big.\x1b[0m\x1b[32m large.\x1b[0m\n"
     )
+
+
+def test_capitals_are_mended_but_not_in_quotations_links_or_brands():
+    draft = 'so i said "i quit". iPhones cost more. www.a.example/i says so, i.e. it is true.'
+    result = reworded(draft)
+    assert result.text == draft.replace("so i said", "So I said")
+    assert ([edit.reason for edit in result.edits], len(result.kept)) == (["capitals"], 2)

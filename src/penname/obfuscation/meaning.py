@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from penname.models.entailment import Entailment
 from penname.models.generator import Seq2Seq
 from penname.obfuscation.changes import content_words
-from penname.obfuscation.substitutions import is_respelling
+from penname.obfuscation.substitutions import is_respelling, swaps
 from penname.text.edits import Edit, apply_edits
 from penname.text.spans import Span
 from penname.text.words import WORD, folded
@@ -29,10 +29,15 @@ class BothWays:
     threshold: float = 0.9
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
-        forward = [chance >= self.threshold for chance in self.model.follows(pairs)]
-        reverse = [(b, a) for (a, b), passed in zip(pairs, forward, strict=True) if passed]
-        backward = iter(self.model.follows(reverse))
-        return [passed and next(backward) >= self.threshold for passed in forward]
+        # The same words in the same order need no asking.
+        reworded = [pair for pair in pairs if any(swaps(*pair))]
+        forward = self._following(reworded)
+        both = set(self._following([(new, old) for old, new in forward]))
+        return [(new, old) in both or (old, new) not in reworded for old, new in pairs]
+
+    def _following(self, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        chances = self.model.follows(pairs)
+        return [pair for pair, p in zip(pairs, chances, strict=True) if p >= self.threshold]
 
 
 @dataclass(frozen=True)

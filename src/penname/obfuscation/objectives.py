@@ -16,7 +16,7 @@ _PRIOR_PASSAGES = 60
 _UNSEEN_PASSAGES = 3
 _STRANGERS_PASSAGES = 5
 # These set a writer apart from careful prose, whether or not the signed writing shows them.
-_UNTIDY = re.compile(r"\bi\b(?!\.)|(?:^|[.!?] )[a-z]|[!?]{2,}|\.{2,}")
+_UNTIDY = re.compile(r"\bi\b|[!?]{2,}|\.{2,}")
 _UNTIDY_COST = 15
 
 

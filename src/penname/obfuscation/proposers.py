@@ -64,7 +64,7 @@ class Tidying:
 
     def propose(self, passages: Sequence[Passage]) -> Iterator[list[str]]:
         for text in (passage.text for passage in passages):
-            yield [_NEEDS_CAPITAL.sub(lambda match: match[0].upper(), text)] + [
+            yield [
                 text[: match.start()] + tidy(match) + text[match.end() :]
                 for pattern, tidy in _TIDYINGS
                 for match in re.finditer(pattern, text)
@@ -75,9 +75,7 @@ def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-_NEEDS_CAPITAL = re.compile(r"\bi\b(?!\.\w)|(?:^|(?<=\w\w[.!?] ))[a-z]")
 _TIDYINGS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
-    (_NEEDS_CAPITAL.pattern, lambda match: match[0].upper()),
     (r"(?<=[a-z,] )[A-Z]{4,}\b", lambda match: match[0].lower()),
     (r"[!?]{2,}", lambda match: "?" if "?" in match[0] else "!"),
     (r"(?<=\w) ?(?:\.{2,}|…|!+)$", lambda _: "."),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from penname.obfuscation.capitals import with_capitals
 from penname.obfuscation.changes import best_combination, split_changes
 from penname.obfuscation.guards import Guard
 from penname.obfuscation.proposers import Proposer
@@ -54,6 +55,12 @@ class _Pool:
             del self.gains[change]
             self.refusals.add(reason)
 
+    def edit(self) -> Edit | None:
+        reason = "reworded" if self.wording else "capitals"
+        edit = self.passage.edit(self.wording or self.passage.text, reason)
+        is_change = edit.replacement != self.passage.span.of(self.passage.document.text)
+        return edit if is_change else None
+
     def kept(self) -> Kept:
         if not self.passage.is_prose:
             reason = "heading, greeting or quotation"
@@ -75,7 +82,7 @@ class Search:
     objective: Objective
 
     def run(self, document: Document, report: Report = silent) -> Obfuscation:
-        pools = [_Pool(passage) for passage in passages(document, _WINDOW)]
+        pools = [_Pool(with_capitals(p) if p.is_prose else p) for p in passages(document, _WINDOW)]
         prose = [pool for pool in pools if pool.passage.is_prose]
         for start in range(0, len(prose), _PASSAGES_AT_ONCE):
             batch = prose[start : start + _PASSAGES_AT_ONCE]
@@ -85,7 +92,7 @@ class Search:
             self._weed(batch)
             self._settle(batch)
             report(start + len(batch), len(prose))
-        edits = tuple(pool.passage.edit(pool.wording, "reworded") for pool in pools if pool.wording)
+        edits = tuple(edit for pool in prose if (edit := pool.edit()))
         kept = tuple(pool.kept() for pool in pools if not pool.wording)
         return Obfuscation(apply_edits(document.text, edits), edits, kept)
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from penname.text.document import Document
 from penname.text.edits import Edit
 from penname.text.spans import Span, one_line
-from penname.text.words import WORD
+from penname.text.words import WORD, opens_sentence
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _HEADING_WORDS = 6
@@ -29,6 +29,8 @@ class Passage:
     text: str
     fixed: tuple[str, ...]
     is_prose: bool
+    # False for the later parts of a sentence that was too long for one passage.
+    opens_sentence: bool
 
     def edit(self, wording: str, reason: str = "") -> Edit:
         """Put new wording in this place, with the document's line breaks and quotation marks."""
@@ -37,7 +39,9 @@ class Passage:
         words = (_curled(wording) if self.document.has_curly_quotes else wording).split()
         # Where words of the old wording are found in the new, between the two ends.
         anchors = {-1: -1, len(old_words): len(words)}
-        matching = Indel.opcodes(self.text.split(), wording.split()).as_matching_blocks()
+        matching = Indel.opcodes(
+            [*map(plain_form, old_words)], wording.split()
+        ).as_matching_blocks()
         for old, new, size in matching:
             words[new : new + size] = old_words[old : old + size]
             anchors.update(zip(range(old, old + size), range(new, new + size), strict=True))
@@ -52,7 +56,7 @@ class Passage:
 
 def passages(document: Document, characters: int) -> list[Passage]:
     """The document's windows. Headings, greetings and whole quotations are not `is_prose`."""
-    whole_runs = set(document.runs)
+    whole_runs, run_starts = set(document.runs), {run.start for run in document.runs}
     found = []
     for span in document.windows(characters):
         text = plain_form(span.of(document.text))
@@ -60,7 +64,8 @@ def passages(document: Document, characters: int) -> list[Passage]:
         free_words = len(WORD.findall(text)) - sum(len(WORD.findall(part)) for part in fixed)
         is_label = span in whole_runs and free_words < _HEADING_WORDS and text[-1] not in ".!?…"
         is_prose = free_words > 0 and not is_label and text[0] != "|"
-        found.append(Passage(document, span, text, fixed, is_prose))
+        opens = span.start in run_starts or opens_sentence(document.text, span.start)
+        found.append(Passage(document, span, text, fixed, is_prose, opens))
     return found
 
 
