@@ -22,7 +22,7 @@ class TransformersStepper:
     def __init__(self, model: Any, ids: torch.Tensor, mask: torch.Tensor) -> None:
         self.model, self.mask = model, mask
         self.states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
-        self.cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        self.cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
         # transformers renames this within version 5.
         takes = inspect.signature(model.forward).parameters
         self.cache_argument = "cache" if "cache" in takes else "past_key_values"

@@ -14,6 +14,7 @@ from penname.text.sentences import sentences, windows
 Vectors = Any
 
 _PASSAGE = 500
+_FEW_ROWS = 32
 
 
 class StyleEncoder(Protocol):
@@ -39,6 +40,8 @@ def unit_rows(vectors: NDArray[Any]) -> NDArray[np.float32]:
 def dot(left: Vectors, right: Vectors) -> NDArray[np.float32]:
     if not sparse.issparse(left):
         return np.asarray(left @ right.T, np.float32)
+    if min(left.shape[0], right.shape[0]) <= _FEW_ROWS:
+        return np.asarray((left @ right.T).toarray(), np.float32)
     # Only columns that the left rows use matter. Those that many use are quicker as dense.
     columns, uses = np.unique(left.indices, return_counts=True)
     left, right = left[:, columns], right[:, columns]

@@ -38,7 +38,8 @@ def columns(grams: Grams) -> NDArray[np.int32]:
 
 def bands(grams: Grams, rarity: NDArray[np.float32]) -> NDArray[np.intp]:
     """N-grams of one kind and about one rarity share a weight, so unseen ones get theirs too."""
-    return (grams % KINDS) * RARITY_BANDS + np.minimum(rarity, RARITY_BANDS - 1).astype(np.intp)
+    band = np.minimum(rarity, RARITY_BANDS - 1).astype(np.intp)
+    return (grams % KINDS).astype(np.intp) * RARITY_BANDS + band
 
 
 def tf_idf(grams: Grams, counts: NDArray[Any]) -> NDArray[Any]:

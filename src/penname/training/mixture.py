@@ -31,7 +31,7 @@ def mixture(
     shares = {name: weights.get(name, 1) * len(pairs) for name, pairs in files.items()}
     streams = {name: _reshuffled(pairs, rng) for name, pairs in files.items()}
     barren = 0
-    while barren < 1000 and sum(shares.values()):
+    while barren < 1000 and any(shares.values()):
         (name,) = rng.choices(list(shares), list(shares.values()))
         stretches = faithful_stretches(next(streams[name]), strict=strict)
         barren = 0 if stretches else barren + 1

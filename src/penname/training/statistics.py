@@ -18,7 +18,8 @@ _LEAST_TEXTS = 4
 
 def train_statistics(corpora: Iterable[Path], out: Path) -> None:
     """Count the `text`, `original` and `paraphrase` of the `train` rows, and save in `out`."""
-    human, reworded = set(), set()
+    human: set[str] = set()
+    reworded: set[str] = set()
     for record in (r for path in corpora for file in files_under(path) for r in read_records(file)):
         if record.get("split") == "train":
             is_human = record.get("source_kind") != "machine"

@@ -25,8 +25,8 @@ def train_substitutions(data: Path, out: Path) -> None:
                 if all(0 < len(side.split()) <= MOST_WORDS for side in swap):
                     texts[tuple(sorted(swap))].add(opening)
     totals: Counter[str] = Counter()
-    for swap, seen in texts.items():
-        totals.update(dict.fromkeys(swap, len(seen)))
+    for sides, seen in texts.items():
+        totals.update(dict.fromkeys(sides, len(seen)))
     strengths = {
         swap: len(seen) / math.sqrt(math.prod(totals[side] + _DOUBT for side in swap))
         for swap, seen in texts.items()

@@ -22,7 +22,7 @@ _CHECKPOINT_SECONDS = 300
 
 @dataclass(frozen=True)
 class Job:
-    """What to train. `batches` must give the same sequence each time, for resumption."""
+    """What to train. `batches` is endless, and the same each time, for resumption."""
 
     model: torch.nn.Module
     loss: Callable[[torch.nn.Module, Batch], torch.Tensor]
@@ -84,18 +84,19 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
     validate_and_save()
     saved_at = position.seconds
     with progress_bar("Training") as report:
-        for batch in itertools.islice(job.batches, position.step, None):
+        batches = iter(job.batches)
+        # A resumed run passes over the batches that it has seen.
+        next(itertools.islice(batches, position.step, position.step), None)
+        while budget.spent(position) < 1:
             started = time.monotonic()
             optimizer.param_groups[0]["lr"] = budget.rate(position)
-            accelerator.backward(loss_on(batch))
+            accelerator.backward(loss_on(next(batches)))
             accelerator.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
             position.step += 1
             position.seconds += time.monotonic() - started
             report(budget.spent(position), 1)
-            if budget.spent(position) >= 1:
-                break
             if position.seconds - saved_at >= _CHECKPOINT_SECONDS:
                 validate_and_save()
                 saved_at = position.seconds

@@ -1,0 +1,165 @@
+"""Fitting the fused attributor's probabilities on simulated line-ups of authors it never learnt."""
+
+import itertools
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from penname.forensics.comparison import Scores
+from penname.forensics.fusion import (
+    CONDITIONS,
+    FEATURES,
+    Cohort,
+    Fusion,
+    inverted,
+    log_ratios,
+    needs_inverting,
+)
+from penname.style.interface import StyleEncoder, dot, passages_of
+from penname.text.language import is_english
+from penname.text.rows import files_under, read_records
+
+# Passages by author. A genre whose authors are unknown has one text for each "author".
+Writers = list[list[str]]
+
+_SIZES = (1, 1, 2, 2, 3, 5, 10, 25, 100)
+_ROUNDS = 6
+_MOST_PASSAGES = 60
+_KEPT_COLUMNS = 6000
+
+
+class Trial(NamedTuple):
+    """`answer` is the author's row, or None where the author is not a candidate."""
+
+    genre: str
+    features: Scores
+    conditions: Scores
+    answer: int | None
+
+
+def known_genres(data: Path) -> dict[str, Writers]:
+    """The `valid` authors of each corpus."""
+    genres = {}
+    for file in files_under(data / "authors"):
+        rows = [row for row in read_records(file) if row["split"] == "valid"]
+        if authors := _grouped(rows, "author", "text"):
+            genres[file.name.partition(".")[0]] = [p[:_MOST_PASSAGES] for p in authors.values()]
+    return genres
+
+
+def unsigned_genres(data: Path) -> dict[str, Writers]:
+    """Texts of one kind by strangers: news, law, science, reviews, a class's essays and so on."""
+    domains = defaultdict(set)
+    for row in read_records(data / "pairs" / "l2r.jsonl.gz"):
+        if row["split"] == "valid":
+            domains[row["domain"]].add(row["original"])
+    essays = read_records(data / "practice" / "lineup" / "learners.jsonl.gz")
+    domains["essays"] = {row["text"] for row in essays}
+    return {name: [passages_of(text) for text in sorted(texts)] for name, texts in domains.items()}
+
+
+def learn_cohort(encoder: StyleEncoder, genres: Sequence[Writers]) -> Cohort:
+    means, spreads = [], []
+    for writers in genres:
+        vectors = encoder.embed([passages[:5] for passages in writers])
+        spreads.append(dot(vectors, vectors)[np.triu_indices(len(writers), 1)].std())
+        mean = np.asarray(vectors.sum(0) / len(writers)).ravel()
+        if sparse.issparse(vectors):
+            # Only what several writers share: that is statistics, and nobody's text.
+            mean[np.bincount(vectors.indices, minlength=len(mean)) < 3] = 0
+            mean[mean < np.sort(mean[mean > 0])[-_KEPT_COLUMNS:][0]] = 0
+        means.append(sparse.csr_array(mean[None]))
+    stacked = sparse.vstack(means, format="csc", dtype=np.float32)
+    return Cohort(
+        stacked if sparse.issparse(vectors) else stacked.toarray(), float(np.median(spreads))
+    )
+
+
+def trials(
+    data: Path, encoders: Mapping[str, StyleEncoder], cohorts: Mapping[str, Cohort]
+) -> Iterator[Trial]:
+    rng = random.Random(0)
+    undone: dict[str, tuple[str, ...]] = {}
+
+    def inversions(passages: list[str]) -> list[tuple[str, ...]]:
+        """Passages recur from trial to trial, so each is inverted once."""
+        if new := [passage for passage in passages if passage not in undone]:
+            # A scrap alone may not pass for English.
+            new = new if len(" ".join(new)) > 250 and is_english(" ".join(new)) else passages
+            undone.update(zip(new, zip(*inverted(new), strict=True), strict=True))
+        return list(zip(*(undone[passage] for passage in passages), strict=True))
+
+    def line_up(
+        genre: str, known: Writers, asked: Sequence[Writers], size: int, signed: bool = True
+    ) -> Iterator[Trial]:
+        """`asked` holds versions of each writer's other passages. Half who are asked are absent."""
+        order = rng.sample(range(len(known)), len(known))
+        present, absent = order[:size], order[size:]
+        fusion = Fusion([known[i] for i in present], encoders, cohorts)
+        each = min(size, len(absent), 24) + 1
+        for version, writer in itertools.product(asked, present[: each * signed] + absent[:each]):
+            if passages := version[writer][: rng.choice([1, 2, 4, 6, 6, 30])]:
+                answer = present.index(writer) if writer in present else None
+                some = inversions(passages) if needs_inverting(passages) else []
+                features = fusion.features(fusion.embed(passages, some))
+                yield Trial(genre, features, fusion.conditions(passages, some), answer)
+
+    practice = data / "practice" / "lineup"
+    known = list(_grouped(read_records(practice / "known.jsonl.gz"), "author", "text").values())
+    pairs = read_records(practice / "pairs.jsonl.gz")
+    asked = [[*_grouped(pairs, "author", side).values()] for side in ("original", "paraphrase")]
+    for size in _SIZES * _ROUNDS:
+        yield from line_up("practice", known, asked, min(size, 80))
+    for genre, writers in known_genres(data).items():
+        for size in _SIZES * (_ROUNDS // 2):
+            # The two ends of an author's writing, which are least likely to share a subject.
+            amount = rng.choice([2, 5, 10, 30])
+            first = [passages[: min(amount, len(passages) * 2 // 3 or 1)] for passages in writers]
+            rest = [p[len(k) :][::-1] for p, k in zip(writers, first, strict=True)]
+            yield from line_up(genre, first, [rest], min(size, len(writers) * 4 // 5))
+    for genre, writers in unsigned_genres(data).items():
+        for size in (1, 2, 5, 10) * (_ROUNDS if genre == "essays" else 1):
+            yield from line_up(genre, writers, [writers], min(size, len(writers) // 2), False)
+
+
+def fit_weights(found: Sequence[Trial]) -> list[list[float]]:
+    """Maximise the likelihood of the right answers, at even odds that the author is present."""
+    features, conditions = (
+        torch.from_numpy(np.concatenate(part))
+        for part in zip(*(t[1:3] for t in found), strict=True)
+    )
+    sizes = torch.tensor([len(trial.features) for trial in found])
+    owners = torch.repeat_interleave(sizes)
+    is_present = torch.tensor([trial.answer is not None for trial in found])
+    right = sizes.cumsum(0) - sizes + torch.tensor([trial.answer or 0 for trial in found])
+    weights = torch.zeros(CONDITIONS, FEATURES + 1, dtype=torch.float64)
+    weights[0, :-1] = -2
+    optimizer = torch.optim.LBFGS(
+        [weights.requires_grad_()], max_iter=300, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> Any:
+        optimizer.zero_grad()
+        odds = log_ratios(features, conditions, weights).clamp(max=200) - sizes[owners].log()
+        totals = odds.new_ones(len(found)).index_add(0, owners, odds.exp()).log()
+        surprise = totals - odds[right] * is_present
+        value = surprise[is_present].mean() + surprise[~is_present].mean()
+        value = value + 1e-3 * weights[1:].square().sum()
+        value.backward()
+        return value
+
+    optimizer.step(loss)
+    return weights.tolist()
+
+
+def _grouped(rows: Sequence[Mapping[str, Any]], key: str, field: str) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row[key]):
+        grouped[row[key]] += passages_of(row[field])
+    return grouped

@@ -1,0 +1,22 @@
+"""Redoing the calibrations for the weights that are installed."""
+
+from pathlib import Path
+
+from penname.forensics.calibration import save_calibration
+from penname.forensics.fusion import fused_encoders, save_cohorts
+from penname.training import attribute_calibration as attribution
+from penname.training.trace_calibration import calibrate_trace
+
+
+def calibrate(data: Path, out: Path, verbs: list[str], device: str = "auto") -> None:
+    """Uses only `valid` rows and `practice/` of the data folder."""
+    if "attribute" in verbs:
+        encoders = fused_encoders(device)
+        genres = attribution.known_genres(data) | attribution.unsigned_genres(data)
+        cohorts = {n: attribution.learn_cohort(e, [*genres.values()]) for n, e in encoders.items()}
+        found = list(attribution.trials(data, encoders, cohorts))
+        weights = attribution.fit_weights(found)
+        save_cohorts(cohorts, out)
+        save_calibration("attribute", {"weights": weights, "trials": len(found)}, out)
+    if "trace" in verbs:
+        save_calibration("trace", calibrate_trace(data, device), out)
