@@ -6,13 +6,12 @@ Each side runs in a process of its own, so that its peak memory is its own. Load
 """
 
 import argparse
-import resource
 import statistics
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import torch
+from common import apart
 from transformers import AutoModelForSeq2SeqLM
 
 import penname
@@ -63,7 +62,7 @@ def measure(side, option, text, repeats):
         started = time.perf_counter()
         run(text, 100)
         seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return statistics.median(seconds)
 
 
 def main():
@@ -81,8 +80,7 @@ def main():
     print(f"{len(text.split())} words, {torch.get_num_threads()} threads")
     baseline = None
     for name, side in sides.items():
-        with ProcessPoolExecutor(1) as process:
-            seconds, peak = process.submit(measure, *side, text, arguments.repeats).result()
+        seconds, peak = apart(measure, *side, text, arguments.repeats)
         baseline = baseline or seconds
         print(f"{name:22} {seconds:7.2f} s {baseline / seconds:6.1f} times {peak:5.2f} GB at peak")
 

@@ -1,0 +1,91 @@
+"""Closed-set attribution beside a character n-gram SVM, and false naming among few candidates.
+
+python benchmarks/attribution.py DATA essays|reuters|federalist|few [--queries N]
+"""
+
+import argparse
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from common import rows
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+import penname
+
+
+def by_author(some):
+    texts = defaultdict(list)
+    for row in some:
+        texts[row["author"]].append(row["text"])
+    return texts
+
+
+def closed_set(known, asked):
+    truth = np.array([row["author"] for row in asked])
+    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), lowercase=False, sublinear_tf=True)
+    svm = LinearSVC().fit(
+        grams.fit_transform(r["text"] for r in known), [r["author"] for r in known]
+    )
+    theirs = svm.predict(grams.transform(row["text"] for row in asked))
+    lineup = penname.Lineup(by_author(known))
+    results = [lineup.attribute(row["text"]) for row in asked]
+    first = np.array([next(iter(result.scores)) for result in results])
+    named = np.array([result.author is not None for result in results])
+    print(f"{len(asked)} texts. Top-1: penname {np.mean(first == truth):.3f}", end="")
+    print(f", SVM {np.mean(theirs == truth):.3f}")
+    print(f"named rightly {np.mean(named & (first == truth)):.3f}", end="")
+    print(f", wrongly {np.mean(named & (first != truth)):.3f}")
+
+
+def split(some, key, value, most=None):
+    chosen = [row for row in some if row[key] == value]
+    return random.Random(0).sample(chosen, min(most or len(chosen), len(chosen)))
+
+
+def essays(data, queries):
+    some = rows(data, "lineup/essays")
+    closed_set(split(some, "split", "known"), split(some, "split", "query", queries))
+
+
+def reuters(data, queries):
+    some = rows(data, "authors/reuters_c50")
+    closed_set(split(some, "kind", "train"), split(some, "kind", "test", queries))
+
+
+def federalist(data, _):
+    papers = by_author(rows(data, "authors/federalist"))
+    disputed, lineup = papers.pop("disputed"), penname.Lineup(papers)
+    for result in map(lineup.attribute, disputed):
+        first, chance = next(iter(result.probabilities.items()))
+        print(f"first {first} at {chance:.2f}, named {result.author}")
+
+
+def few(data, queries):
+    """One text for each of 1, 2 or 5 candidates, in genres that calibration never saw."""
+    rng = random.Random(0)
+    for name in ("lineup/essays", "authors/reuters_c50"):
+        texts = by_author(r for r in rows(data, name) if not r["split"].startswith("human_"))
+        for size in (1, 2, 5):
+            right = wrong = absent = 0
+            for _ in range(trials := queries or 40):
+                stranger, *names = rng.sample(sorted(texts), size + 1)
+                drawn = {author: rng.sample(texts[author], 2) for author in (stranger, *names)}
+                lineup = penname.Lineup({author: drawn[author][0] for author in names})
+                named = lineup.attribute(drawn[names[0]][1]).author
+                right, wrong = right + (named == names[0]), wrong + (named not in (names[0], None))
+                absent += lineup.attribute(drawn[stranger][1]).author is not None
+            print(f"{name}, {size} candidate(s), {trials} trials: named rightly {right}", end="")
+            print(f", wrongly {wrong}, when the author is absent {absent}")
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (essays, reuters, federalist, few)}
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("--queries", type=int)
+    arguments = parser.parse_args()
+    tasks[arguments.task](arguments.data, arguments.queries)

@@ -1,0 +1,3 @@
+from penname.cli.app import main
+
+main()

@@ -1,0 +1,159 @@
+"""The default attributor's evidence, and how it becomes probabilities."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy import sparse
+
+from penname import defaults
+from penname.forensics.comparison import MOST_EPISODES, Discriminant, Episodes, Scores, View
+from penname.forensics.gate import looks_paraphrased
+from penname.inversion.inverting import invert
+from penname.models.encoder import load_sentence_encoder
+from penname.models.tensors import load_tensors, save_tensors
+from penname.style.interface import StyleEncoder, Vectors, dot
+from penname.style.neural import PassageMean, load_style_network
+from penname.style.weighted_grams import learnt_encoder
+from penname.text.language import is_english
+
+COHORT = "cohort.safetensors"
+FEATURES, CONDITIONS = 7, 6
+# The sizes that calibration saw. Outside them, evidence is weighed as at the nearest.
+_CHARACTERS = (250, 12_000)
+_MOST_CANDIDATES = 100
+_GATE = 0.6
+_INVERSIONS = 6
+_OWN_SHARE = 0.25
+
+Encode = Callable[[Sequence[str]], NDArray[np.float32]]
+# Each is the whole of the text in question, in passages.
+Inversions = Sequence[Sequence[str]]
+
+
+def needs_inverting(passages: Sequence[str]) -> bool:
+    text = " ".join(passages)
+    return looks_paraphrased(passages) > _GATE and len(text) >= _CHARACTERS[0] and is_english(text)
+
+
+def inverted(passages: Sequence[str], device: str = "auto") -> list[list[str]]:
+    samples = invert("\n\n".join(passages), _INVERSIONS, device=device).samples
+    return [sample.split("\n\n") for sample in samples]
+
+
+def fused_encoders(device: str = "auto") -> dict[str, StyleEncoder]:
+    return {
+        "grams": learnt_encoder(),
+        "neural": PassageMean(_remembering(load_style_network(defaults.STYLE, device).encode)),
+        "subject": PassageMean(
+            _remembering(load_sentence_encoder(defaults.SENTENCES, device).encode)
+        ),
+    }
+
+
+def _remembering(encode: Encode) -> Encode:
+    """A passage is wanted for its author's profile, for its episode, and as evidence."""
+    known: dict[str, NDArray[np.float32]] = {}
+
+    def remembered(passages: Sequence[str]) -> NDArray[np.float32]:
+        if new := [passage for passage in dict.fromkeys(passages) if passage not in known]:
+            known.update(zip(new, encode(new), strict=True))
+        return np.stack([known[passage] for passage in passages])
+
+    return remembered
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Background writers under one encoder: each genre's mean vector, and their scores' spread."""
+
+    means: Vectors
+    spread: float
+
+    def expected(self, vectors: Vectors) -> Scores:
+        """What each row would score against a stranger of the genre nearest to it."""
+        return np.asarray(dot(vectors, self.means).max(1), float)
+
+
+def save_cohorts(cohorts: Mapping[str, Cohort], folder: Path) -> None:
+    tensors = {}
+    for name, cohort in cohorts.items():
+        means = sparse.csr_array(cohort.means)
+        tensors[f"{name}.values"] = means.data.astype(np.float16)
+        tensors[f"{name}.columns"], tensors[f"{name}.ends"] = means.indices, means.indptr
+        tensors[f"{name}.shape"] = np.array(means.shape)
+        tensors[f"{name}.spread"] = np.array([cohort.spread])
+    save_tensors(folder / COHORT, tensors)
+
+
+@functools.cache
+def load_cohort(name: str, folder: Path) -> Cohort:
+    saved = {key.removeprefix(f"{name}."): x for key, x in load_tensors(folder / COHORT).items()}
+    parts = (saved["values"].astype(np.float32), saved["columns"], saved["ends"])
+    means = sparse.csr_array(parts, shape=tuple(saved["shape"]))
+    is_dense = means.nnz > np.prod(means.shape) / 2
+    return Cohort(means.toarray() if is_dense else means.tocsc(), float(saved["spread"][0]))
+
+
+class Fusion:
+    """For each encoder, a candidate's lead over the others and their likeness above background."""
+
+    def __init__(
+        self,
+        candidates: Sequence[Sequence[str]],
+        encoders: Mapping[str, StyleEncoder],
+        cohorts: Mapping[str, Cohort],
+    ) -> None:
+        episodes = Episodes.of(candidates)
+        self.cohorts = cohorts
+        self.views = {
+            n: View(e, candidates, episodes, cohorts[n].spread) for n, e in encoders.items()
+        }
+        self.expected = {n: cohorts[n].expected(view.profiles) for n, view in self.views.items()}
+        self.sizes = np.array([sum(map(len, passages)) for passages in candidates])
+        self.discriminant = None
+        if len(episodes.sets) <= MOST_EPISODES:
+            weights = [cohorts["grams"].spread / cohorts[name].spread for name in self.views]
+            self.discriminant = Discriminant([*self.views.values()], weights, episodes.owners)
+
+    def embed(self, passages: Sequence[str], inversions: Inversions) -> dict[str, Vectors]:
+        """Inversions bring back some of the author's n-grams. The neural views gain too little."""
+        query = {name: view.encoder.embed([passages]) for name, view in self.views.items()}
+        if inversions:
+            pooled = self.views["grams"].encoder.embed(inversions)
+            mean = (
+                sparse.csr_array(np.full((1, len(inversions)), 1 / len(inversions), "f")) @ pooled
+            )
+            query["grams"] = _OWN_SHARE * query["grams"] + (1 - _OWN_SHARE) * mean
+        return query
+
+    def features(self, query: Mapping[str, Vectors]) -> Scores:
+        """A row for each candidate. Higher is likelier in every column."""
+        leads, likenesses = [], []
+        for name, view in self.views.items():
+            similarities, cohort = view.similarities(query[name]), self.cohorts[name]
+            background = (self.expected[name] + cohort.expected(query[name])) / 2
+            leads.append(view.lead(similarities))
+            likenesses.append((similarities - background) / cohort.spread)
+        learnt = self.discriminant.lead([*query.values()]) if self.discriminant else leads[0]
+        return np.column_stack([*leads, learnt, *likenesses])
+
+    def conditions(self, passages: Sequence[str], inversions: Inversions) -> Scores:
+        """What decides how far each feature is to be trusted, for each candidate."""
+        count = min(len(self.sizes), _MOST_CANDIDATES)
+        lengths = (sum(map(len, passages)), self.sizes)
+        amounts = [np.log(np.clip(length, *_CHARACTERS) / 2000) for length in lengths]
+        columns = [1.0, *amounts, 1 / count, np.log(count) / 4, float(bool(inversions))]
+        return np.column_stack(np.broadcast_arrays(*columns))
+
+
+def log_ratios(
+    features: torch.Tensor, conditions: torch.Tensor, weights: torch.Tensor
+) -> torch.Tensor:
+    """Log likelihood ratios: each feature with a positive weight that the conditions set."""
+    terms = conditions @ weights
+    return (torch.nn.functional.softplus(terms[:, :-1]) * features).sum(1) + terms[:, -1]

@@ -1,0 +1,1 @@
+"""Finding the passages of a text that came from a source."""

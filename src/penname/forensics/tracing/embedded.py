@@ -1,0 +1,83 @@
+"""A text cut into sentences, each with a vector of its meaning."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from penname import defaults
+from penname.models.encoder import load_sentence_encoder
+from penname.style.function_words import FUNCTION_WORDS
+from penname.style.interface import unit_rows
+from penname.text.document import Document
+from penname.text.limits import require_text
+from penname.text.passages import plain_form
+from penname.text.spans import Span
+
+Id = str | int
+
+_TEXTS_AT_ONCE = 500
+_STEM = 5
+_TERM = re.compile(r"\w+(?:'\w+)*")
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    """`spans` has a (start, end) row for each sentence, and `vectors` a unit row."""
+
+    id: Id
+    text: str
+    spans: NDArray[np.int32]
+    vectors: NDArray[np.float16]
+
+    def span(self, sentences: range) -> Span:
+        return Span(int(self.spans[sentences[0], 0]), int(self.spans[sentences[-1], 1]))
+
+    def wording(self, sentences: range) -> str:
+        return plain_form(self.span(sentences).of(self.text))
+
+
+def embed(texts: Iterable[tuple[Id, str]], device: str = "auto") -> Iterator[list[Embedded]]:
+    """The texts in batches, so that a caller can save each batch as it is done."""
+    remaining = iter(texts)
+    while batch := list(itertools.islice(remaining, _TEXTS_AT_ONCE)):
+        for _, text in batch:
+            require_text(text)
+        # A text with no prose, such as a block of code, is still one stretch to compare.
+        spans = [
+            Document.plain(_unquoted(text)).windows() or [Span(0, len(text))] for _, text in batch
+        ]
+        cut = [
+            plain_form(s.of(text))
+            for (_, text), some in zip(batch, spans, strict=True)
+            for s in some
+        ]
+        vectors = unit_rows(load_sentence_encoder(defaults.SENTENCES, device).encode(cut))
+        parts = np.split(vectors.astype(np.float16), np.cumsum([*map(len, spans[:-1])], dtype=int))
+        yield [
+            Embedded(name, text, np.array(some, np.int32), part)
+            for (name, text), some, part in zip(batch, spans, parts, strict=True)
+        ]
+
+
+def _unquoted(text: str) -> str:
+    """The sentence splitter would keep a quotation whole, however long it is."""
+    return re.sub(r'["“”]', " ", text)
+
+
+def terms(wording: str) -> list[str]:
+    return _TERM.findall(wording.lower())
+
+
+def stems(wording: str) -> list[str]:
+    """The content words, cut short so that their forms meet."""
+    return [stem for stem in map(_stem, terms(wording)) if stem]
+
+
+@functools.lru_cache(maxsize=2**16)
+def _stem(term: str) -> str:
+    return "" if term in FUNCTION_WORDS else term.removesuffix("'s").removesuffix("s")[:_STEM]
