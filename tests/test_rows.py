@@ -60,3 +60,9 @@ def test_an_archive_that_expands_past_the_limit_is_refused(tmp_path, monkeypatch
     (tmp_path / "big.jsonl.gz").write_bytes(gzip.compress(b" " * 2**22))
     (row,) = read_rows([tmp_path / "big.jsonl.gz"])
     assert "more than 1 MB" in row.error
+
+
+def test_a_foreign_name_in_utf8_is_not_taken_for_another_encoding(tmp_path, examples):
+    text = (examples / "letter.txt").read_text("utf-8").replace("my supervisor", "零壕的功")
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert [row.text for row in read_rows([tmp_path / "a.txt"])] == [text]

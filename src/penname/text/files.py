@@ -1,18 +1,19 @@
 """Reading a file, or standard input, as text."""
 
 import gzip
-import math
+import re
 import sys
 import zlib
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from penname.errors import InputError
 
 MOST_BYTES = 256 * 2**20
-# The encodings in which English is saved. Offering more only invites a wrong guess.
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32"]
+# Tried in order, after a byte-order mark. Guessing by statistics misreads foreign names in UTF-8.
+_ENCODINGS = ["utf-8", "windows-1252"]
+_BINARY = re.compile(r"[\x00-\x08]")
 _OTHER_FORMATS = {
     *(".doc", ".docx", ".odt", ".rtf", ".pdf", ".htm", ".html", ".eml"),
     *(".csv", ".tsv", ".xlsx", ".parquet", ".png", ".svg"),
@@ -30,12 +31,10 @@ def read_text(path: Path) -> str:
         raise InputError(f"The file cannot be read: {cause.lower()}.") from error
     if len(data) > MOST_BYTES:
         raise InputError(f"The file holds more than {MOST_BYTES >> 20} MB. Split it.")
-    decoded = from_bytes(
-        data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if decoded is None or "\0" in str(decoded):
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
+    if text is None or _BINARY.search(text):
         raise InputError("This is a binary file, not text. Save it as plain text in UTF-8.")
-    return str(decoded)
+    return text
 
 
 def _read_bytes(path: Path) -> bytes:
