@@ -19,7 +19,7 @@ from common import apart, rows
 
 import penname
 from penname import defaults
-from penname.models.hub import Source, fetch
+from penname.models.hub import Source
 from penname.text.sentences import sentences
 
 QUERIES = 30
@@ -44,7 +44,8 @@ def ours(passages, queries):
 def peers(passages, queries):
     from sentence_transformers import SentenceTransformer
 
-    encoder = SentenceTransformer(str(fetch(Source.parse(defaults.SENTENCES))), device="cpu")
+    name, revision = Source.parse(defaults.SENTENCES)
+    encoder = SentenceTransformer(name, revision=revision, device="cpu")
     started, words = time.perf_counter(), bm25s.BM25()
     words.index(bm25s.tokenize(passages, show_progress=False), show_progress=False)
     vectors = encoder.encode(passages, normalize_embeddings=True)

@@ -4,7 +4,7 @@ import pytest
 import penname
 from penname.errors import ModelError
 from penname.forensics import calibration
-from penname.forensics.comparison import standing_out
+from penname.forensics.comparison import Discriminant, standing_out
 from penname.forensics.gate import looks_paraphrased
 from penname.text.corpora import read_authors
 
@@ -104,3 +104,18 @@ def test_a_calibration_belongs_to_the_shipped_weights(verb, monkeypatch):
     monkeypatch.setattr(calibration, "weights_hash", lambda _: "other")
     with pytest.raises(ModelError, match="other weights"):
         calibration.load_calibration.__wrapped__(verb)
+
+
+def test_nobody_is_named_when_ample_evidence_disagrees(authors, unsigned, examples, monkeypatch):
+    more = [
+        file.read_text("utf-8")
+        for file in sorted(examples.rglob("*.txt"))
+        if "unsigned" not in file.name
+    ]
+    lineup = penname.Lineup(
+        {"ashby": authors["ashby"], "corwin": [t for t in more if "allotment" not in t]}
+    )
+    assert lineup.attribute(unsigned).author == "ashby"
+    monkeypatch.setattr(Discriminant, "lead", lambda *_: np.array([0.0, 0.1]))
+    result = lineup.attribute(unsigned)
+    assert (result.author, "another candidate" in result.reason) == (None, True)

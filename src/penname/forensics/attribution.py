@@ -98,6 +98,8 @@ class Lineup:
         rest = np.log1p(-np.minimum(chances, 0.5))
         rest[best] = np.logaddexp.reduce(np.delete(log_chances, best))
         doubt = self._doubt(passages, best, chances[best])
+        if not doubt and fusion.is_contested(parts[0], best):
+            doubt = "Unsure: part of the evidence points to another candidate."
         return Attribution(
             author=None if doubt else self.names[best],
             reason=doubt or f"The probability is above {NAMING_THRESHOLD:.0%}.",

@@ -115,6 +115,7 @@ class Fusion:
         }
         self.expected = {n: cohorts[n].expected(view.profiles) for n, view in self.views.items()}
         self.sizes = np.array([sum(map(len, passages)) for passages in candidates])
+        self.has_repeats = len(episodes.sets) > len(candidates)
         self.discriminant = None
         if len(episodes.sets) <= MOST_EPISODES:
             weights = [cohorts["grams"].spread / cohorts[name].spread for name in self.views]
@@ -141,6 +142,14 @@ class Fusion:
             likenesses.append((similarities - background) / cohort.spread)
         learnt = self.discriminant.lead([*query.values()]) if self.discriminant else leads[0]
         return np.column_stack([*leads, learnt, *likenesses])
+
+    def is_contested(self, features: Scores, candidate: int) -> bool:
+        """Candidates with much writing on one subject all score high, and the gaps mislead.
+
+        Then the n-grams and the discriminant, which has learnt what parts them, must both agree.
+        """
+        favourites = features[:, [0, len(self.views)]].argmax(0)
+        return self.has_repeats and bool((favourites != candidate).any())
 
     def conditions(self, passages: Sequence[str], inversions: Inversions) -> Scores:
         """What decides how far each feature is to be trusted, for each candidate."""
