@@ -33,7 +33,7 @@ class Crowd:
 
     def rarity(self, grams: Grams) -> NDArray[np.float32]:
         """Minus the logarithm of the share of ordinary passages that hold each n-gram."""
-        return self.levels[buckets(grams)].astype(np.float32) / _LEVELS_PER_NAT
+        return np.asarray(self.levels[buckets(grams)] / np.float32(_LEVELS_PER_NAT), np.float32)
 
     def save(self, folder: Path) -> None:
         save_tensors(folder / FILE, {"levels": self.levels})
