@@ -16,7 +16,7 @@ from penname.models.hardware import pick_device
 from penname.models.loading import load
 from penname.shipped import WEIGHTS
 
-SMALL = hub.Source("sentence-transformers/all-MiniLM-L6-v2")
+SMALL = hub.Source.parse(defaults.SENTENCES)
 
 
 def test_a_download_is_announced_once_and_then_needs_no_network(tmp_path, monkeypatch, capfd):
