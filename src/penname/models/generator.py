@@ -95,7 +95,8 @@ class Seq2Seq:
         return text.strip()
 
 
-@functools.lru_cache(maxsize=2)
+# `obfuscate` may use a model of the user's beside the two shipped ones.
+@functools.lru_cache(maxsize=3)
 def load_generator(setting: str, device: str = "auto") -> Seq2Seq:
     place = pick_device(device)
     return Seq2Seq(*load(AutoModelForSeq2SeqLM, setting), place)
