@@ -9,9 +9,9 @@ from typing import Protocol
 
 from penname.models.generator import Generator
 from penname.models.strategies import Sampling
-from penname.obfuscation.substitutions import MOST_WORDS, TERM, stand_ins
+from penname.obfuscation.substitutions import MOST_WORDS, stand_ins
 from penname.text.passages import Passage, plain_form
-from penname.text.words import opens_sentence
+from penname.text.words import TERM, opens_sentence
 
 _STAND_INS = 3
 _STRONG = 0.1

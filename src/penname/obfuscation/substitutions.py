@@ -10,11 +10,10 @@ from rapidfuzz.distance import OSA
 from penname.obfuscation.changes import differing_blocks
 from penname.shipped import WEIGHTS
 from penname.style.function_words import FUNCTION_WORDS
-from penname.text.words import bare, common_words, folded
+from penname.text.words import TERM, bare, common_words, folded
 
 FILE = "substitutions.tsv"
 MOST_WORDS = 4
-TERM = re.compile(r"\w+(?:'\w+)*")
 
 # All that may be put in or left out with nothing in its place.
 _FILLERS = frozenset("that and well oh ok okay anyway anyways actually lol haha".split())

@@ -6,6 +6,8 @@ import re
 from penname.shipped import WEIGHTS
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+# A word or a number, in text with straight apostrophes.
+TERM = re.compile(r"\w+(?:'\w+)*")
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$")
 
 

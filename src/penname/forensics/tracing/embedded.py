@@ -17,12 +17,12 @@ from penname.text.document import Document
 from penname.text.limits import require_text
 from penname.text.passages import plain_form
 from penname.text.spans import Span
+from penname.text.words import TERM
 
 Id = str | int
 
 _TEXTS_AT_ONCE = 500
 _STEM = 5
-_TERM = re.compile(r"\w+(?:'\w+)*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def _unquoted(text: str) -> str:
 
 
 def terms(wording: str) -> list[str]:
-    return _TERM.findall(wording.lower())
+    return TERM.findall(wording.lower())
 
 
 def stems(wording: str) -> list[str]:
