@@ -4,14 +4,14 @@ import pytest
 import penname
 from penname.errors import ModelError
 from penname.forensics import calibration
-from penname.forensics.comparison import Discriminant, standing_out
+from penname.forensics.comparison import standing_out
 from penname.forensics.gate import looks_paraphrased
-from penname.text.corpora import read_authors
+from penname.text.corpora import by_author, read_corpus
 
 
 @pytest.fixture(scope="module")
 def authors(examples):
-    return read_authors(examples / "authors")
+    return by_author(read_corpus(examples / "authors"))
 
 
 @pytest.fixture(scope="module")
@@ -94,11 +94,11 @@ def test_a_score_stands_out_by_its_z_score_among_many_others():
 
 
 def test_the_gate_tells_a_paraphrase_from_a_persons_writing(examples, authors):
-    assert looks_paraphrased([(examples / "paraphrase.txt").read_text("utf-8")]) > 0.5
-    assert looks_paraphrased(authors["bex"]) < 0.5
+    assert looks_paraphrased([(examples / "paraphrase.txt").read_text("utf-8")])
+    assert not looks_paraphrased(authors["bex"])
 
 
-@pytest.mark.parametrize("verb", ["attribute", "trace"])
+@pytest.mark.parametrize("verb", ["attribute", "detect", "trace"])
 def test_a_calibration_belongs_to_the_shipped_weights(verb, monkeypatch):
     assert calibration.load_calibration(verb)["weights_sha256"] == calibration.weights_hash(verb)
     monkeypatch.setattr(calibration, "weights_hash", lambda _: "other")
@@ -106,16 +106,9 @@ def test_a_calibration_belongs_to_the_shipped_weights(verb, monkeypatch):
         calibration.load_calibration.__wrapped__(verb)
 
 
-def test_nobody_is_named_when_ample_evidence_disagrees(authors, unsigned, examples, monkeypatch):
-    more = [
-        file.read_text("utf-8")
-        for file in sorted(examples.rglob("*.txt"))
-        if "unsigned" not in file.name
-    ]
-    lineup = penname.Lineup(
-        {"ashby": authors["ashby"], "corwin": [t for t in more if "allotment" not in t]}
-    )
-    assert lineup.attribute(unsigned).author == "ashby"
-    monkeypatch.setattr(Discriminant, "lead", lambda *_: np.array([0.0, 0.1]))
-    result = lineup.attribute(unsigned)
-    assert (result.author, "another candidate" in result.reason) == (None, True)
+def test_two_candidates_who_both_fit_share_the_probability(authors, unsigned):
+    paragraphs = authors["ashby"][0].split("\n\n")
+    twins = {"one": paragraphs[:-1], "other": paragraphs[1:], "bex": authors["bex"]}
+    result = penname.attribute(unsigned, twins)
+    assert result.author is None
+    assert min(result.probabilities["one"], result.probabilities["other"]) > 0.15

@@ -7,7 +7,6 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from penname import defaults
-from penname.models.batching import padded
 from penname.models.decoding import Path, decode
 from penname.models.generator import Seq2Seq, load_generator
 from penname.models.loading import load
@@ -82,7 +81,7 @@ def test_sampling_draws_from_the_nucleus_in_proportion(spread):
 def test_the_default_fast_path_gives_float32s_probabilities_as_rows_fork_and_end():
     plain, tokenizer = load(AutoModelForSeq2SeqLM, defaults.INVERTER)
     ours, sources = load_generator(defaults.INVERTER, "cpu"), tokenizer(TEXTS).input_ids
-    stepper = BartStepper(ours.model, *padded(sources, tokenizer.pad_token_id), rows=16, steps=32)
+    stepper = BartStepper(ours.model, *ours.encode(sources), rows=16, steps=32)
     outputs = decode(stepper, Sampling(8, 1.0, 0.95, seed=0), ours.opening, 2, limits=[30, 30])
     for ids, paths in zip(sources, outputs, strict=True):
         assert len({path.tokens for path in paths}) > 2

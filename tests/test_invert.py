@@ -2,6 +2,7 @@ import pytest
 import sacrebleu
 
 import penname
+from penname.inversion.targeting import likelihood_ratio, targeted
 from penname.measures.bleu import expected_bleu
 
 PARAPHRASE = "Yesterday I purchased 12 apples from the Millbrook market."
@@ -70,3 +71,44 @@ def test_a_rows_result_does_not_depend_on_its_batch(run, jsonl):
     row, other = {"id": 1, "text": PARAPHRASE}, {"id": 2, "text": "The weather was most pleasant."}
     alone = run("invert", jsonl([row]), "-n", 4, "--json").rows
     assert run("invert", jsonl([other, row]), "-n", 4, "--json").rows[1:] == alone
+
+
+def test_each_word_is_marked_by_the_samples_that_agree():
+    usual = "I bought 12 apples at the Millbrook market."
+    result = penname.invert(
+        PARAPHRASE, 4, model=Scripted(*[usual] * 3, usual.replace("bought", "got"))
+    )
+    shares = {result.text[start:end]: share for start, end, share in result.agreement}
+    assert (shares["bought"], shares["apples"], len(shares)) == (0.75, 1.0, 8)
+
+
+def test_samples_are_scored_in_the_papers_four_ways():
+    scores = penname.score(["The weather was poor all day.", PARAPHRASE], PARAPHRASE)
+    assert set(scores) == {"bleu", "meaning", "style"}
+    for values in scores.values():
+        assert values["max"] == pytest.approx(1, abs=0.01)
+        assert values["expected"] == pytest.approx((values["single"] + values["max"]) / 2, abs=1e-5)
+        assert values["single"] < values["aggregate"] < values["max"]
+
+
+@pytest.mark.parametrize("mode", ["embedding", "examples"])
+def test_targeting_favours_the_authors_own_wording(examples, mode):
+    casual, formal = (
+        targeted("inverter", [(examples / "authors" / f"{n}.txt").read_text("utf-8")], mode, 1.0)
+        for n in ("bex", "corwin")
+    )
+    pair = (
+        "I do not know. I am very tired today, and I want to sleep.",
+        "i dunno... im so tired today and i wanna sleep lol",
+    )
+    assert likelihood_ratio(*pair, casual) > likelihood_ratio(*pair, formal)
+
+
+def test_the_strength_dial_runs_from_untargeted_to_targeted(examples):
+    author = (examples / "authors" / "bex.txt").read_text("utf-8")
+    none, nearly_none, nearly_full, full = (
+        penname.invert(PARAPHRASE, 8, author=author, strength=strength).samples
+        for strength in (0, 1e-6, 1 - 1e-6, 1)
+    )
+    assert none == nearly_none == penname.invert(PARAPHRASE, 8).samples
+    assert full == nearly_full != none

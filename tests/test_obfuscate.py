@@ -1,16 +1,20 @@
 import io
+import random
 
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 from rich.console import Console
 
 import penname
 from penname.cli.display import coloured_diff
 from penname.obfuscation.changes import best_combination, split_changes
+from penname.obfuscation.cleaning import cleaned
 from penname.obfuscation.guards import GUARDS
 from penname.obfuscation.meaning import BothWays
 from penname.obfuscation.objectives import AuthorLikeness
 from penname.obfuscation.proposers import Rewrites
+from penname.obfuscation.review import pieces
 from penname.obfuscation.search import Search
 from penname.text.document import Document
 from penname.text.edits import apply_edits
@@ -40,9 +44,11 @@ def reworded(draft, *proposals, me=(), entailment=None):
     search = Search(
         proposers=[Rewrites(Scripted(*proposals), 1, 1.0)],
         guards=GUARDS,
+        costs=lambda _, changes: [0.0] * len(changes),
         losses=lambda trials: [[2.0 * ("huge" in e.replacement) for e in es] for _, es in trials],
         same_meaning=BothWays(entailment or Agrees()),
         objective=AuthorLikeness(draft, me),
+        rng=random.Random(0),
     )
     return search.run(Document.plain(draft))
 
@@ -135,7 +141,7 @@ def test_a_row_uses_only_its_own_authors_writing(run, jsonl, monkeypatch):
 
     def watching(text, *, me, **_):
         used.append(me)
-        return penname.Obfuscation(text, (), ())
+        return penname.Obfuscation(text.text, ())
 
     monkeypatch.setattr(penname, "obfuscate", watching)
     me = jsonl([{"author": "a", "text": "By a."}, {"author": "b", "text": "By b."}], "me.jsonl")
@@ -152,7 +158,7 @@ def test_the_diff_colours_changes_and_obeys_nothing_in_the_text():
     screen.print(coloured_diff(draft, (penname.Edit(11, 22, "It was large."),)))
     assert (
         screen.file.getvalue()
-        == "[bold]\ufffd[2J It was\x1b[9;31m big.\x1b[0m\x1b[32m large.\x1b[0m\n"
+        == "[bold]\ufffd[2J It was \x1b[9;31mbig\x1b[0m\x1b[32mlarge\x1b[0m.\n"
     )
 
 
@@ -161,3 +167,44 @@ def test_capitals_are_mended_but_not_in_quotations_links_or_brands():
     result = reworded(draft)
     assert result.text == draft.replace("so i said", "So I said")
     assert ([edit.reason for edit in result.edits], len(result.kept)) == (["capitals"], 2)
+
+
+def test_kept_terms_stay_and_tracking_marks_and_redacted_names_go():
+    draft = "I didn't buy the b\u200big van from Acme, and I can't afford a big car."
+    result = penname.obfuscate(draft, keep="Big Van", redact=True, model=Scripted(), strength=1)
+    assert result.text == penname.apply_edits(draft, result.edits)
+    assert ("big van" in result.text, "Acme" in result.text) == (True, False)
+    assert [mark.reason for mark in result.marks] == ["invisible character"]
+
+
+def test_more_strength_changes_more(examples):
+    letter = (examples / "signed" / "rota.txt").read_text("utf-8")
+    weak, strong = (
+        Levenshtein.distance(
+            letter, penname.obfuscate(letter, strength=s, model=Scripted(), seed=0).text
+        )
+        for s in (0, 1)
+    )
+    assert weak < strong
+
+
+def test_a_decoy_draws_the_wording_toward_its_own():
+    plain, drawn = (AuthorLikeness(DRAFT, [], decoy) for decoy in ([], ["We commenced it."] * 9))
+    began, commenced = (DRAFT.replace("started", verb) for verb in ("began", "commenced"))
+    assert drawn(commenced) - drawn(began) < plain(commenced) - plain(began)
+    assert "12" in penname.obfuscate(DRAFT, decoy="We commenced it.", candidates=1).text
+
+
+def test_refusing_a_piece_keeps_its_cleaning():
+    draft = "Notes\n\nI didn't see the b\u200big van.  It's gone, and we can't find it at all."
+    result = penname.obfuscate(draft, model=Scripted(), me=draft)
+    cleaning = cleaned(Document.plain(draft), [], redact=False, typography=True)
+    found = pieces(draft, result, cleaning.edits)
+    own, new = (
+        [penname.Edit(p.start, p.end, getattr(p, side)) for p in found] for side in ("own", "new")
+    )
+    assert (apply_edits(draft, own), apply_edits(draft, new)) == (
+        cleaning.document.text,
+        result.text,
+    )
+    assert found[0].note == "heading, greeting or quotation"

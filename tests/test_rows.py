@@ -47,7 +47,7 @@ def test_a_corpus_folder_names_authors_and_passes_over_strays(tmp_path, capfd):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("Words.")
     assert [row.author for row in read_corpus(tmp_path)] == ["a", "b", None]
-    assert "Passed over 1 file" in capfd.readouterr().err
+    assert "Passed over 2 file" in capfd.readouterr().err
 
 
 def test_a_corpus_with_an_unreadable_row_is_refused_whole(jsonl):

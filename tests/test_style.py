@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer, RobertaConfig, RobertaModel
 
 from penname import defaults
 from penname.errors import ModelError
-from penname.inversion.scoring import score_inversions
+from penname.inversion.scoring import similarities
 from penname.models.encoder import load_sentence_encoder
 from penname.models.hub import Source, fetch
 from penname.models.loading import load
@@ -115,9 +115,6 @@ def test_the_four_scorings_of_inversions():
     encoder = style_encoder("characters", [])
     target = encoder.embed([[TEXTS[1]]])
     each = encoder.similarity(encoder.embed([[text] for text in TEXTS]), target)[:, 0]
-    scores = {
-        name: score_inversions(TEXTS, target, encoder, name)[0]
-        for name in ("single", "expected", "max", "aggregate")
-    }
+    scores = {name: row[0] for name, row in similarities(TEXTS, target, encoder).items()}
     assert [*scores.values()][:3] == pytest.approx([each[0], each.mean(), 1], abs=1e-5)
     assert scores["expected"] < scores["aggregate"] < scores["max"]

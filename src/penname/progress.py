@@ -2,14 +2,34 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import Progress
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 # Called with the amount done so far and the total.
 Report = Callable[[float, float], None]
+
+
+def notice(message: str) -> None:
+    """Tell the user of something that was passed over."""
+    stderr.print(message)
+    if (collected := _notices.get()) is not None:
+        collected.append(message)
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[str]]:
+    """For a page or a report, whose reader does not see standard error."""
+    collected: list[str] = []
+    token = _notices.set(collected)
+    try:
+        yield collected
+    finally:
+        _notices.reset(token)
 
 
 def silent(done: float, total: float) -> None:

@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from penname.cli import attribute, invert, obfuscate, trace, train, uid
+from penname.cli import (
+    attribute,
+    audit,
+    detect,
+    invert,
+    models,
+    obfuscate,
+    serve,
+    trace,
+    train,
+    uid,
+)
 from penname.errors import PennameError
 
 app = typer.Typer(
@@ -17,11 +28,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(obfuscate.obfuscate)
+app.command()(audit.audit)
 app.command()(invert.invert)
 app.command()(attribute.attribute)
 app.command()(trace.trace)
 app.command()(trace.index)
+app.command()(detect.detect)
 app.command()(uid.uid)
+app.command()(serve.serve)
+app.command()(models.models)
 app.add_typer(train.app, name="train")
 
 

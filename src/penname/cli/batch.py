@@ -3,8 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
@@ -12,6 +11,10 @@ from penname.cli.display import printable
 from penname.errors import InputError
 from penname.progress import Report, progress_bar, stderr
 from penname.text.rows import Row
+from penname.views.fields import json_fields
+
+if TYPE_CHECKING:
+    from penname.views.reports import Findings
 
 Result = TypeVar("Result")
 
@@ -22,9 +25,10 @@ def run_rows(
     show: Callable[[Row, Result], None],
     *,
     as_json: bool,
-    fields: Callable[[Any], dict[str, Any]] = asdict,
-) -> None:
-    """Print each row's result or error, in order. The exit status is 1 if any row failed."""
+    fields: Callable[[Any], dict[str, Any]] = json_fields,
+    findings: "Findings | None" = None,
+) -> typer.Exit:
+    """Print each row's result or error, in order. The exit is 1 if any row failed."""
     failed = False
     for number, row in enumerate(rows, 1):
         try:
@@ -37,15 +41,18 @@ def run_rows(
             stderr.print(printable(f"penname: {row.id}: {error}"))
             if as_json:
                 _print_json({"id": row.id, "error": str(error)})
+            if findings:
+                findings.add_failure(row, str(error))
             continue
+        if findings:
+            findings.add(row, result)
         if as_json:
             _print_json({"id": row.id, **fields(result)})
         else:
             if len(rows) > 1:
                 typer.echo(printable(f"\n==> {row.id} <=="))
             show(row, result)
-    if failed:
-        raise typer.Exit(1)
+    return typer.Exit(int(failed))
 
 
 def _print_json(fields: dict[str, Any]) -> None:

@@ -2,17 +2,19 @@
 
 import re
 import sys
+from collections.abc import Mapping
 
-from rapidfuzz.distance import Indel
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from penname.text.diffs import diff_pieces
 from penname.text.edits import Edit
+from penname.text.spans import Span
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_PIECE = re.compile(r"\s*\S+|\s+")
+_DIFF_STYLES = {"lost": "red strike", "new": "green"}
 
 
 def printable(text: str) -> str:
@@ -32,22 +34,18 @@ def write_text(text: str) -> None:
 
 def coloured_diff(draft: str, edits: tuple[Edit, ...]) -> Text:
     """The draft with lost words struck out in red, and new words in green."""
-    shown, done = Text(), 0
-    for edit in edits:
-        shown.append(printable(draft[done : edit.start]))
-        old, new = _PIECE.findall(draft[edit.start : edit.end]), _PIECE.findall(edit.replacement)
-        blocks = Indel.opcodes([*map(str.strip, old)], [*map(str.strip, new)]).as_matching_blocks()
-        old_done = new_done = 0
-        for old_start, new_start, size in blocks:
-            lost, gained = "".join(old[old_done:old_start]), "".join(new[new_done:new_start])
-            same = "".join(new[new_start : new_start + size])
-            # A sentence's first word has no space before it to part it from the lost words.
-            gap = " " if lost and new_done == 0 else ""
-            shown.append(printable(re.sub(r"\s+", " ", lost)), "red strike").append(gap)
-            shown.append(printable(gained), "green").append(printable(same))
-            old_done, new_done = old_start + size, new_start + size
-        done = edit.end
-    return shown.append(printable(draft[done:].rstrip()))
+    shown = Text()
+    for kind, words in diff_pieces(draft, edits):
+        shown.append(printable(words), _DIFF_STYLES.get(kind))
+    shown.rstrip()
+    return shown
+
+
+def highlighted(text: str, styles: Mapping[Span, str]) -> Text:
+    shown = Text(printable(text).replace("\r", " "))
+    for span, style in styles.items():
+        shown.stylize(style, *span)
+    return shown
 
 
 def side_by_side(left: str, right: str, pairs: list[tuple[str, str]]) -> Table:

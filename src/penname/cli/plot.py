@@ -1,4 +1,4 @@
-"""The picture of a surprisal profile."""
+"""The pictures of a surprisal profile, and of the articles that a UID recipe chose among."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from penname.forensics.surprisal import Profile
+from penname.obfuscation.results import Obfuscation
 from penname.text.atomic import replacing
 
 _MOST_LABELS = 80
@@ -24,5 +25,24 @@ def draw_profile(text: str, profile: Profile, path: Path) -> None:
     if len(values) <= _MOST_LABELS:
         labels = [token.of(text).strip() for token in profile.tokens]
         axes.set_xticks(range(len(values)), labels, rotation=90, fontsize=8, parse_math=False)
+    _save(figure, path)
+
+
+def draw_alternates(result: Obfuscation, path: Path) -> None:
+    """The UID paper's plot: each measure against similarity to the draft."""
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    draft, *others = result.alternates
+    chosen = [other for other in others if other.text == result.text]
+    groups = {"alternates": (others, "o"), "draft": ([draft], "s"), "chosen": (chosen, "*")}
+    for axes, measure in zip(figure.subplots(1, 2), ("variance", "difference2"), strict=True):
+        for label, (some, marker) in groups.items():
+            values = [getattr(alternate, measure) for alternate in some]
+            axes.scatter([a.similarity for a in some], values, marker=marker, label=label)
+        axes.set(xlabel="similarity", ylabel=f"UID ({measure})")
+    axes.legend()
+    _save(figure, path)
+
+
+def _save(figure: Figure, path: Path) -> None:
     with replacing(path) as scratch:
         figure.savefig(scratch, dpi=120)

@@ -1,18 +1,22 @@
 """`penname trace` and `penname index`"""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, echo
+from typer import Argument, Exit, Option, echo
 
 import penname
 from penname import defaults
-from penname.cli.options import AsJson, Device, Inputs
+from penname.cli.options import AsJson, Device, Inputs, ReportFile, with_columns
 from penname.errors import InputError
 
+if TYPE_CHECKING:
+    from penname.text.formats.tables import Columns
 
+
+@with_columns
 def trace(
+    columns: "Columns",
     inputs: Inputs,
     sources: Annotated[
         Path | None,
@@ -26,60 +30,70 @@ def trace(
         Option(help="align; the others invert the text and rank the sources by style alone."),
     ] = "align",
     encoder: Annotated[str, Option(help="The style encoder for those others.")] = defaults.STYLE,
+    report_file: ReportFile = None,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Find the passages of a text that were copied or paraphrased from a source."""
     from penname.cli.batch import run_rows
+    from penname.cli.outputs import reporting
     from penname.progress import Report
-    from penname.text.corpora import by_id, read_corpus
+    from penname.text.corpora import by_id, corpus_rows, read_whole, readable_by_id
     from penname.text.rows import Row, read_rows
 
-    rows = list(read_rows(inputs))
-    assignment = "\n\n".join(row.text for row in read_corpus(prompt)) if prompt else ""
-    if not sources and len(rows) < 2:
-        raise InputError("Give --sources, or at least two texts to compare with each other.")
-
-    from penname.forensics.tracing.by_style import StyleTracer
-    from penname.forensics.tracing.index import is_index, read_index
-
-    saved = sources if sources and is_index(sources) else None
-    texts = {}
-    if not saved:
-        texts = by_id(read_corpus(sources) if sources else (row for row in rows if not row.error))
-    tracer: penname.Tracer | StyleTracer
-    if method == "align":
-        tracer = penname.Tracer(saved or texts, prompt=assignment, device=device)
-    else:
-        texts = {source.id: source.text for source in read_index(saved)} if saved else texts
-        tracer = StyleTracer(texts, encoder=encoder, scoring=method, device=device)
-
-    def verb(row: Row, report: Report) -> penname.Trace:
+    def verb(row: Row, report: Report) -> "penname.Trace":
         # A file is not its own source. Between two tables, though, equal ids mean nothing.
         is_among_sources = not sources or row.is_file
         return tracer.trace(row.text, name=row.id if is_among_sources else None)
 
-    run_rows(rows, verb, lambda row, found: _show(row.text, found), as_json=as_json, fields=_fields)
+    with reporting("trace", report_file, [*inputs, sources, prompt]) as findings:
+        rows = list(read_rows(inputs, columns))
+        assignment = read_whole(prompt) if prompt else ""
+        if not sources and len(rows) < 2:
+            raise InputError("Give --sources, or at least two texts to compare with each other.")
+
+        from penname.forensics.tracing.by_style import StyleTracer
+        from penname.forensics.tracing.index import is_index, read_index
+
+        saved = sources if sources and is_index(sources) else None
+        texts, unread = {} if sources else by_id(rows), 0
+        if sources and not saved:
+            texts, unread = readable_by_id(corpus_rows(sources, columns))
+        tracer: penname.Tracer | StyleTracer
+        if method == "align":
+            tracer = penname.Tracer(saved or texts, prompt=assignment, device=device)
+        else:
+            texts = {source.id: source.text for source in read_index(saved)} if saved else texts
+            tracer = StyleTracer(texts, encoder=encoder, scoring=method, device=device)
+        status = run_rows(
+            rows,
+            verb,
+            lambda row, found: _show(row.text, found),
+            as_json=as_json,
+            findings=findings,
+        )
+    raise Exit(1) if unread else status
 
 
+@with_columns
 def index(
+    columns: "Columns",
     corpora: Annotated[list[Path], Argument(metavar="CORPUS...", help="The sources to add.")],
     out: Annotated[Path, Option("--out", "-o", help="The index file. It holds the sources' text.")],
     device: Device = "auto",
 ) -> None:
     """Save sources for `trace --sources`, or add to a saved index."""
     from penname.progress import progress_bar
-    from penname.text.corpora import by_id, read_corpus
+    from penname.text.corpora import corpus_rows, readable_by_id
 
+    failed = False
     for corpus in corpora:
-        sources = by_id(read_corpus(corpus))
+        sources, unread = readable_by_id(corpus_rows(corpus, columns))
+        failed |= bool(unread)
         with progress_bar("Indexing") as report:
             added = penname.index(sources, out, device=device, report=report)
         echo(f"{corpus}: added {added} source(s); {len(sources) - added} were there already.")
-
-
-def _fields(found: "penname.Trace") -> dict[str, Any]:
-    return asdict(found) | {"set_apart": [part._asdict() for part in found.set_apart]}
+    raise Exit(int(failed))
 
 
 def _show(text: str, found: "penname.Trace") -> None:

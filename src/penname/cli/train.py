@@ -18,6 +18,16 @@ Steps = Annotated[int | None, Option(min=1, help="Stop after this many steps, if
 Rate = Annotated[float, Option(min=0, help="The peak learning rate.")]
 Corpora = Annotated[list[Path], Argument(metavar="CORPUS...", help="One corpus for each genre.")]
 Pairs = Annotated[Path | None, Option(help="Paraphrases of the corpora's texts, to see through.")]
+LeaveOut = Annotated[
+    list[str] | None, Option(help="Pass over rows with this domain, generator or paraphraser.")
+]
+Weights = Annotated[
+    list[str] | None,
+    Option(metavar="FILE=N", help="See this file's rows N times as often, as in blog=10."),
+]
+EncoderBase = Annotated[
+    str, Option(help="The encoder to adapt.", show_default="distilroberta-base")
+]
 Rank = Annotated[int, Option(min=1, help="The rank of the LoRA adapter.")]
 
 
@@ -31,29 +41,44 @@ def generator(
     out: Out,
     minutes: Minutes = 30,
     steps: Steps = None,
-    weight: Annotated[
-        list[str] | None,
-        Option(metavar="FILE=N", help="See this file's pairs N times as often, as in blog=10."),
-    ] = None,
+    weight: Weights = None,
     base: Annotated[
-        str, Option(help="The encoder-decoder to adapt.", show_default="facebook/bart-base")
+        str,
+        Option(
+            help="The model to adapt, or an adapter to carry on from.",
+            show_default="facebook/bart-base",
+        ),
     ] = defaults.GENERATOR_BASE,
+    leave_out: LeaveOut = None,
     rank: Rank = 32,
     learning_rate: Rate = 1e-3,
     seed: int = 0,
     device: Device = "auto",
 ) -> None:
-    try:
-        weights = {name: float(n) for name, n in (item.split("=") for item in weight or [])}
-    except ValueError:
-        raise InputError("--weight takes a file's name and a number, as in blog=10.") from None
+    weights = _parsed(weight)
 
     from penname.training.generators import GeneratorRecipe, train_generator
     from penname.training.trainer import Budget
 
-    recipe = GeneratorRecipe(str(context.info_name), base, weights, rank, seed=seed)
+    recipe = GeneratorRecipe(
+        str(context.info_name), base, weights, rank, seed=seed, leave_out=leave_out or []
+    )
     train_generator(recipe, pairs, out, Budget(minutes, steps, learning_rate), device)
     typer.echo(f"Saved the {recipe.task}. Use it with --model {out}")
+
+
+@app.command()
+def pairs(
+    corpus: Annotated[Path, Argument(help="People's own texts.")],
+    out: Annotated[Path, Option(help="The JSON Lines file to write.")],
+    count: Annotated[int, Option(min=1, help="How many texts to take.")] = 3000,
+    device: Device = "auto",
+) -> None:
+    """Make more pairs for the inverter by running the rewriter over a corpus."""
+    from penname.training.synthetic import write_synthetic_pairs
+
+    write_synthetic_pairs(corpus, count, out, device)
+    typer.echo(f"Saved the pairs in {out}")
 
 
 @app.command()
@@ -78,9 +103,7 @@ def style(
     ] = 0,
     minutes: Minutes = 30,
     steps: Steps = None,
-    base: Annotated[
-        str, Option(help="The encoder to adapt.", show_default="distilroberta-base")
-    ] = defaults.STYLE_BASE,
+    base: EncoderBase = defaults.STYLE_BASE,
     layers: Annotated[int, Option(min=1, help="How many of the base's layers to keep.")] = 4,
     rank: Rank = 16,
     learning_rate: Rate = 1.5e-3,
@@ -109,27 +132,56 @@ def grams(
 
 
 @app.command()
-def gate(
-    pairs: Annotated[Path, Argument(help="Pairs, as for the inverter.")],
-    out: Annotated[Path, Option(help="The folder for the classifier.")],
+def subject(
+    corpora: Corpora,
+    out: Annotated[Path, Option(help="The folder for the table.")],
+    device: Device = "auto",
 ) -> None:
-    """Learn to tell a paraphrase from an original."""
-    from penname.training.gate import train_gate
+    """Learn which differences of subject are usual within one author's writing."""
+    from penname.training.subject import train_subject
 
-    typer.echo(f"Saved the classifier in {out}. Validation accuracy: {train_gate(pairs, out):.3f}")
+    train_subject(corpora, out, device)
+    typer.echo(f"Saved the table in {out}")
+
+
+@app.command()
+def detector(
+    data: Annotated[Path, Argument(help="The folder with pairs/, and any machine/ and authors/.")],
+    out: Out,
+    minutes: Minutes = 30,
+    steps: Steps = None,
+    weight: Weights = None,
+    leave_out: LeaveOut = None,
+    base: EncoderBase = defaults.STYLE_BASE,
+    rank: Rank = 16,
+    learning_rate: Rate = 1e-3,
+    seed: int = 0,
+    device: Device = "auto",
+) -> None:
+    """Learn which words are a person's, a model's or a paraphrase."""
+    weights = _parsed(weight)
+
+    from penname.training.detector import DetectorRecipe, train_detector
+    from penname.training.trainer import Budget
+
+    recipe = DetectorRecipe("detector", base, weights, rank, leave_out or [], seed)
+    train_detector(recipe, data, out, Budget(minutes, steps, learning_rate), device)
+    typer.echo(f"Saved the detector. Use it with --method classifier --model {out}")
 
 
 @app.command()
 def calibration(
     data: Annotated[Path, Argument(help="The folder with authors/, pairs/ and practice/.")],
     out: Annotated[Path, Option(help="The folder for the calibrations.")],
-    only: Annotated[Literal["attribute", "trace"] | None, Option(help="One verb's.")] = None,
+    only: Annotated[
+        Literal["attribute", "detect", "trace"] | None, Option(help="One verb's.")
+    ] = None,
     device: Device = "auto",
 ) -> None:
-    """Fit the probabilities of attribute and trace to the installed weights."""
+    """Fit the probabilities of attribute, detect and trace to the installed weights."""
     from penname.training.calibration import calibrate
 
-    calibrate(data, out, [only] if only else ["attribute", "trace"], device)
+    calibrate(data, out, [only] if only else ["attribute", "detect", "trace"], device)
     typer.echo(f"Saved the calibration in {out}")
 
 
@@ -143,3 +195,22 @@ def substitutions(
 
     train_substitutions(pairs, out)
     typer.echo(f"Saved the substitutions in {out}")
+
+
+@app.command()
+def wordnet(
+    database: Annotated[Path, Argument(help="WordNet's files, as in Debian's /usr/share/wordnet.")],
+    out: Annotated[Path, Option(help="The folder for the table.")],
+) -> None:
+    """Build the table of synonyms that the UID paper's swaps use."""
+    from penname.training.wordnet import build_wordnet
+
+    build_wordnet(database, out)
+    typer.echo(f"Saved the synonyms in {out}")
+
+
+def _parsed(weights: list[str] | None) -> dict[str, float]:
+    try:
+        return {name: float(n) for name, n in (item.split("=") for item in weights or [])}
+    except ValueError:
+        raise InputError("--weight takes a file's name and a number, as in blog=10.") from None

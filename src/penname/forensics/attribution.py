@@ -14,17 +14,17 @@ from penname.forensics.comparison import Episodes, View
 from penname.forensics.evidence import Habit, PassagePair, nearest_passages, shared_habits
 from penname.forensics.fusion import (
     Fusion,
-    fused_encoders,
+    can_be_inverted,
     inverted,
-    load_cohort,
     log_ratios,
-    needs_inverting,
+    shipped_fusion,
 )
-from penname.shipped import WEIGHTS
+from penname.forensics.gate import looks_paraphrased
 from penname.style.choice import style_encoder
 from penname.style.interface import StyleEncoder, passages_of
 from penname.text.language import is_english
 from penname.text.limits import require_text
+from penname.text.words import texts_of
 
 NAMING_THRESHOLD = 0.8
 LEAST_WORDS = 60
@@ -61,14 +61,12 @@ class Lineup:
         device: str = "auto",
     ) -> None:
         self.names, self.device = sorted(candidates), device
-        self.known = [_passages(candidates[name]) for name in self.names]
+        self.known = [distinct_passages(candidates[name]) for name in self.names]
         if not self.known or not all(self.known):
             raise InputError("Give at least one candidate, and some writing by each.")
         self.scorer: Fusion | View
         if method == defaults.ATTRIBUTOR:
-            encoders = fused_encoders(device)
-            cohorts = {name: load_cohort(name, WEIGHTS / "calibration") for name in encoders}
-            self.scorer = Fusion(self.known, encoders, cohorts)
+            self.scorer = shipped_fusion(self.known, device)
         else:
             episodes = Episodes.of(self.known)
             if isinstance(method, str):
@@ -77,7 +75,7 @@ class Lineup:
 
     def attribute(self, texts: str | Iterable[str]) -> Attribution:
         """Judge one text, or several by one author together."""
-        passages = _passages(texts)
+        passages = distinct_passages(texts)
         require_text(" ".join(passages))
         if isinstance(self.scorer, Fusion):
             return self._calibrated(passages, self.scorer)
@@ -87,7 +85,8 @@ class Lineup:
         return Attribution(None, reason, self._ranked(scores))
 
     def _calibrated(self, passages: list[str], fusion: Fusion) -> Attribution:
-        inversions = inverted(passages, self.device) if needs_inverting(passages) else []
+        is_worth_it = can_be_inverted(passages) and looks_paraphrased(passages, self.device)
+        inversions = inverted(passages, self.device) if is_worth_it else []
         query = fusion.embed(passages, inversions)
         parts = (fusion.features(query), fusion.conditions(passages, inversions))
         weights = np.array(load_calibration("attribute")["weights"])
@@ -98,8 +97,6 @@ class Lineup:
         rest = np.log1p(-np.minimum(chances, 0.5))
         rest[best] = np.logaddexp.reduce(np.delete(log_chances, best))
         doubt = self._doubt(passages, best, chances[best])
-        if not doubt and fusion.is_contested(parts[0], best):
-            doubt = "Unsure: part of the evidence points to another candidate."
         return Attribution(
             author=None if doubt else self.names[best],
             reason=doubt or f"The probability is above {NAMING_THRESHOLD:.0%}.",
@@ -152,9 +149,9 @@ def attribute(
     return Lineup(candidates, method=method, device=device).attribute(texts)
 
 
-def _passages(texts: str | Iterable[str]) -> list[str]:
+def distinct_passages(texts: str | Iterable[str]) -> list[str]:
     """In a fixed order and without repeats, so that neither can sway the result."""
-    distinct = sorted({texts} if isinstance(texts, str) else set(texts))
+    distinct = sorted(set(texts_of(texts)))
     return list(dict.fromkeys(passage for text in distinct for passage in passages_of(text)))
 
 

@@ -13,13 +13,14 @@ from penname.text.atomic import replacing
 
 FORMAT = 1
 _DEPENDS_ON = {
-    "attribute": ("statistics", "style", "attribution", "inverter"),
-    "trace": ("statistics", "inverter"),
+    "attribute": ("statistics", "style", "attribution", "inverter", "detector"),
+    "trace": ("statistics", "inverter", "detector"),
+    "detect": ("detector",),
 }
 
 
 def weights_hash(verb: str) -> str:
-    digest = hashlib.sha256(defaults.SENTENCES.encode())
+    digest = hashlib.sha256(f"{defaults.SENTENCES} {defaults.SCORER}".encode())
     for folder in _DEPENDS_ON[verb]:
         for file in sorted((WEIGHTS / folder).glob("*.safetensors")):
             digest.update(file.read_bytes())

@@ -11,19 +11,19 @@ from penname.style.interface import StyleEncoder, Vectors
 
 Scores = NDArray[np.float64]
 
-_EPISODE = 2400
+_EPISODE = 700
 # The discriminant is cubic in the number of episodes, so it is used only up to here.
 MOST_EPISODES = 4000
-_IMPOSTORS = 200
+_IMPOSTORS = 400
 # How many observations a prior spread is worth.
 _PRIOR_WEIGHT = 10
-_RIDGE = 0.2
+_RIDGE = 0.4
 _DISCRIMINANT_SPREAD = 0.05
 
 
 @dataclass(frozen=True)
 class Episodes:
-    """Each candidate's passages in sets of some 400 words, and which candidate owns each set."""
+    """Each candidate's passages in sets of some 120 words, and which candidate owns each set."""
 
     sets: list[list[str]]
     owners: NDArray[np.intp]

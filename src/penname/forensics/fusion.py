@@ -9,35 +9,39 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy import sparse
+from torch.nn.functional import softplus
 
 from penname import defaults
 from penname.forensics.comparison import MOST_EPISODES, Discriminant, Episodes, Scores, View
-from penname.forensics.gate import looks_paraphrased
 from penname.inversion.inverting import invert
-from penname.models.encoder import load_sentence_encoder
 from penname.models.tensors import load_tensors, save_tensors
+from penname.shipped import WEIGHTS
 from penname.style.interface import StyleEncoder, Vectors, dot
 from penname.style.neural import PassageMean, load_style_network
+from penname.style.subject import subject_encoder
 from penname.style.weighted_grams import learnt_encoder
 from penname.text.language import is_english
 
 COHORT = "cohort.safetensors"
 FEATURES, CONDITIONS = 7, 6
+LEADS, LIKENESSES = slice(0, 3), slice(4, 7)
 # The sizes that calibration saw. Outside them, evidence is weighed as at the nearest.
 _CHARACTERS = (250, 12_000)
 _MOST_CANDIDATES = 100
-_GATE = 0.6
 _INVERSIONS = 6
 _OWN_SHARE = 0.25
+# No stranger reaches this log ratio, but a colleague on the same subject can. So evidence past it
+# is discounted, and two candidates who are both far past it share the probability.
+_KINDRED, _DISCOUNT = 7.0, 0.75
 
 Encode = Callable[[Sequence[str]], NDArray[np.float32]]
 # Each is the whole of the text in question, in passages.
 Inversions = Sequence[Sequence[str]]
 
 
-def needs_inverting(passages: Sequence[str]) -> bool:
+def can_be_inverted(passages: Sequence[str]) -> bool:
     text = " ".join(passages)
-    return looks_paraphrased(passages) > _GATE and len(text) >= _CHARACTERS[0] and is_english(text)
+    return len(text) >= _CHARACTERS[0] and is_english(text)
 
 
 def inverted(passages: Sequence[str], device: str = "auto") -> list[list[str]]:
@@ -49,9 +53,7 @@ def fused_encoders(device: str = "auto") -> dict[str, StyleEncoder]:
     return {
         "grams": learnt_encoder(),
         "neural": PassageMean(_remembering(load_style_network(defaults.STYLE, device).encode)),
-        "subject": PassageMean(
-            _remembering(load_sentence_encoder(defaults.SENTENCES, device).encode)
-        ),
+        "subject": PassageMean(_remembering(subject_encoder(device))),
     }
 
 
@@ -115,7 +117,6 @@ class Fusion:
         }
         self.expected = {n: cohorts[n].expected(view.profiles) for n, view in self.views.items()}
         self.sizes = np.array([sum(map(len, passages)) for passages in candidates])
-        self.has_repeats = len(episodes.sets) > len(candidates)
         self.discriminant = None
         if len(episodes.sets) <= MOST_EPISODES:
             weights = [cohorts["grams"].spread / cohorts[name].spread for name in self.views]
@@ -143,14 +144,6 @@ class Fusion:
         learnt = self.discriminant.lead([*query.values()]) if self.discriminant else leads[0]
         return np.column_stack([*leads, learnt, *likenesses])
 
-    def is_contested(self, features: Scores, candidate: int) -> bool:
-        """Candidates with much writing on one subject all score high, and the gaps mislead.
-
-        Then the n-grams and the discriminant, which has learnt what parts them, must both agree.
-        """
-        favourites = features[:, [0, len(self.views)]].argmax(0)
-        return self.has_repeats and bool((favourites != candidate).any())
-
     def conditions(self, passages: Sequence[str], inversions: Inversions) -> Scores:
         """What decides how far each feature is to be trusted, for each candidate."""
         count = min(len(self.sizes), _MOST_CANDIDATES)
@@ -160,9 +153,16 @@ class Fusion:
         return np.column_stack(np.broadcast_arrays(*columns))
 
 
+def shipped_fusion(candidates: Sequence[Sequence[str]], device: str = "auto") -> Fusion:
+    encoders = fused_encoders(device)
+    cohorts = {name: load_cohort(name, WEIGHTS / "calibration") for name in encoders}
+    return Fusion(candidates, encoders, cohorts)
+
+
 def log_ratios(
     features: torch.Tensor, conditions: torch.Tensor, weights: torch.Tensor
 ) -> torch.Tensor:
     """Log likelihood ratios: each feature with a positive weight that the conditions set."""
     terms = conditions @ weights
-    return (torch.nn.functional.softplus(terms[:, :-1]) * features).sum(1) + terms[:, -1]
+    ratios = (softplus(terms[:, :-1]) * features).sum(1) + terms[:, -1]
+    return ratios - _DISCOUNT * softplus(ratios - _KINDRED)

@@ -1,38 +1,35 @@
-"""Whether a text reads like an LLM's paraphrase. It steers other verbs, and is no verdict."""
+"""Inverting only what reads like a paraphrase. The paper assumes that this is known."""
 
-import functools
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
-from scipy.special import expit
 
-from penname.models.tensors import load_tensors
-from penname.shipped import WEIGHTS
-from penname.style.grams import frame_grams, word_grams
+from penname import defaults
+from penname.forensics.detection.reading import Reading
+from penname.inversion.inverting import invert
+from penname.style.choice import style_encoder
+from penname.style.interface import passages_of
 
-FILE = "gate.safetensors"
-_BITS = 17
+_INVERSIONS = 12
 
 
-def gate_features(passages: Sequence[str]) -> sparse.csr_array:
-    """Which short runs of words and of frames each passage holds, at unit length."""
-    grams = (np.concatenate([*word_grams(p)[:2], *frame_grams(p)[:3]]) for p in passages)
-    held = [np.unique(some >> np.uint32(32 - _BITS)).astype(np.int32) for some in grams]
-    sizes = np.array([len(some) for some in held])
-    ends = np.cumsum([0, *sizes], dtype=np.int32)
-    parts = (np.repeat(np.maximum(sizes, 1) ** -0.5, sizes), np.concatenate(held), ends)
-    return sparse.csr_array(parts, shape=(len(passages), 2**_BITS))
+def paraphrase_odds(passage: str, device: str = "auto") -> float:
+    reading = Reading(passage, device)
+    return float(reading.tags.paraphrased.mean()) if reading.words else 0.0
 
 
-def looks_paraphrased(passages: Sequence[str]) -> float:
-    weights, bias = _model()
-    logits = gate_features(passages) @ weights + bias
-    return float(expit(np.average(logits, weights=[*map(len, passages)])))
+def is_over_gate(passages: Sequence[str], odds: Sequence[float]) -> bool:
+    """Inverting in vain costs little, so this asks far less than a verdict does."""
+    return bool(np.average(odds, weights=[*map(len, passages)]) > 0)
 
 
-@functools.cache
-def _model() -> tuple[NDArray[np.float32], float]:
-    saved = load_tensors(WEIGHTS / "attribution" / FILE)
-    return saved["weights"].astype(np.float32), float(saved["bias"][0])
+def looks_paraphrased(passages: Sequence[str], device: str = "auto") -> bool:
+    return is_over_gate(passages, [paraphrase_odds(passage, device) for passage in passages])
+
+
+def farthest_inversion(text: str, device: str = "auto") -> str:
+    """The paper's pick for detection (section 7): the sample least like the paraphrase in style."""
+    samples = invert(text, _INVERSIONS, device=device).samples
+    encoder = style_encoder(defaults.STYLE, [], device)
+    vectors = encoder.embed([passages_of(some) for some in (text, *samples)])
+    return samples[int(encoder.similarity(vectors[:1], vectors[1:]).argmin())]

@@ -1,10 +1,13 @@
 """The `invert` verb: a paraphrase's likely originals (Rivera Soto, Chen and Andrews 2024)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from penname import defaults
 from penname.errors import InputError
+from penname.inversion.agreement import Agreement, agreements
 from penname.inversion.choosing import choose
+from penname.inversion.targeting import targeted
 from penname.models.generator import Generator, load_generator
 from penname.models.strategies import Sampling
 from penname.progress import Report, silent
@@ -12,6 +15,7 @@ from penname.text.document import Document
 from penname.text.edits import Edit, apply_edits
 from penname.text.language import require_english
 from penname.text.passages import passages
+from penname.text.words import texts_of
 
 WINDOW = 120
 # The paper's settings.
@@ -25,32 +29,50 @@ class Inversion:
 
     text: str
     samples: tuple[str, ...]
+    agreement: tuple[Agreement, ...]
 
 
 def invert(
     text: str,
     n: int = defaults.INVERSIONS,
     *,
+    author: str | Iterable[str] | None = None,
+    targeting: str = defaults.TARGETING,
+    strength: float = 1.0,
     model: str | Generator = defaults.INVERTER,
     seed: int = 0,
     device: str = "auto",
     report: Report = silent,
 ) -> Inversion:
-    """Draw `n` likely originals of a paraphrase, and choose a wording passage by passage."""
+    """Draw `n` likely originals of a paraphrase, and choose a wording passage by passage.
+
+    `author` is other writing by the supposed author. `strength` is how far to lean toward it.
+    """
     if not 1 <= n <= defaults.MOST_SAMPLES:
         raise InputError(f"Ask for 1 to {defaults.MOST_SAMPLES} samples, not {n}.")
     require_english(text)
-    generator = load_generator(model, device) if isinstance(model, str) else model
+    generator: Generator
+    if author is None:
+        generator = load_generator(model, device) if isinstance(model, str) else model
+    elif isinstance(model, str):
+        generator = targeted(model, texts_of(author), targeting, strength, device)
+    else:
+        raise InputError("Aiming at an author needs a model's name or folder.")
     prose = [passage for passage in passages(Document.plain(text), WINDOW) if passage.is_prose]
     drawn = generator.generate([p.text for p in prose], Sampling(n, TEMPERATURE, TOP_P, seed))
     chosen: list[Edit] = []
+    rivals: list[list[str]] = []
     samples: list[list[Edit]] = [[] for _ in range(n)]
     for passage, outputs in zip(prose, drawn, strict=True):
         # A draw that never ended would cut the text short, so the paraphrase stands in for it.
-        wordings = [output or passage.text for output in outputs]
-        edits = {wording: passage.edit(wording) for wording in {passage.text, *wordings}}
-        chosen.append(edits[choose(passage, wordings)])
+        rivals.append(wordings := [output or passage.text for output in outputs])
+        edits = {wording: passage.edit(wording) for wording in set(wordings)}
+        chosen.append(passage.edit(choose(passage, wordings)))
         for sample, wording in zip(samples, wordings, strict=True):
             sample.append(edits[wording])
         report(len(chosen), len(prose))
-    return Inversion(apply_edits(text, chosen), tuple(apply_edits(text, s) for s in samples))
+    return Inversion(
+        apply_edits(text, chosen),
+        tuple(apply_edits(text, sample) for sample in samples),
+        tuple(agreements(chosen, rivals)),
+    )

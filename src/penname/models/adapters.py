@@ -1,5 +1,6 @@
 """Our trained adapters: PEFT's own files, plus a versioned record of how each was made."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from penname.errors import ModelError
+from penname.models.hub import Source
+from penname.models.tensors import load_tensors
 from penname.shipped import WEIGHTS
 from penname.text.atomic import replacing
 
@@ -30,6 +33,23 @@ def read_record(folder: Path) -> dict[str, Any]:
     return record
 
 
+def adapter_hash(setting: str) -> str:
+    """Of the weights of one of our adapters. Any other model goes by its name."""
+    folder = adapter_folder(setting)
+    files = (
+        [folder / name for name in (TENSORS, HEAD) if (folder / name).exists()] if folder else []
+    )
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files)) or setting.encode()).hexdigest()
+
+
+def base_of(setting: str) -> Source:
+    """The whole model that a setting names, or that its adapter was trained on."""
+    if folder := adapter_folder(setting):
+        record = read_record(folder)
+        return Source(record["base"], record["revision"])
+    return Source.parse(setting)
+
+
 def merge_adapter(model: torch.nn.Module, folder: Path) -> None:
     """Add the adapter into the model's weights. Importing PEFT for this would cost seconds."""
     config = json.loads((folder / "adapter_config.json").read_text("utf-8"))
@@ -38,6 +58,10 @@ def merge_adapter(model: torch.nn.Module, folder: Path) -> None:
         name = key.removeprefix("base_model.model.").replace(".lora_A", "")
         down, up = tensors[key].float(), tensors[key.replace("lora_A", "lora_B")].float()
         model.get_parameter(name).data.addmm_(up, down, alpha=config["lora_alpha"] / config["r"])
+
+
+def load_head(head: torch.nn.Module, folder: Path) -> None:
+    head.load_state_dict({name: torch.tensor(w) for name, w in load_tensors(folder / HEAD).items()})
 
 
 def save_adapter(model: Any, folder: Path, record: dict[str, Any]) -> None:

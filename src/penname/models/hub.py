@@ -12,7 +12,7 @@ from penname.errors import ModelError
 from penname.progress import stderr
 
 # Inert files only: no pickled weights and no code.
-_FILES = ["*.json", "merges.txt", "vocab.txt", "*.model", "model*.safetensors"]
+FILES = ["*.json", "merges.txt", "vocab.txt", "*.model", "model*.safetensors"]
 
 
 class Source(NamedTuple):
@@ -28,22 +28,21 @@ class Source(NamedTuple):
         return cls(setting) if Path(setting).is_dir() else cls(name, revision or None)
 
 
-def fetch(source: Source) -> Path:
-    """The folder that holds the model, downloaded first if it is not on this machine."""
+def cached(source: Source) -> Path | None:
+    """The folder that holds the model, if it is on this machine."""
     if Path(source.name).is_dir():
         return Path(source.name)
-    wanted: dict[str, Any] = {
-        "repo_id": source.name,
-        "revision": source.revision,
-        "allow_patterns": _FILES,
-        "ignore_patterns": "*/*",
-    }
     with contextlib.suppress(FileNotFoundError, HFValidationError):
-        folder = Path(snapshot_download(**wanted, local_files_only=True))
+        folder = Path(snapshot_download(**_wanted(source), local_files_only=True))
         if any(folder.glob("*.safetensors")):
             return folder
+    return None
+
+
+def fetch(source: Source) -> Path:
+    """The folder that holds the model, downloaded first if it is not on this machine."""
     try:
-        return _download(source.name, wanted)
+        return cached(source) or _download(source.name, _wanted(source))
     except ModelError:
         raise
     except Exception as error:  # The hub client passes on its HTTP library's errors as they are.
@@ -51,6 +50,11 @@ def fetch(source: Source) -> Path:
             f"The model '{source.name}' is not on this machine and could not be downloaded "
             f"({type(error).__name__}). Check the name and the connection, or give a folder."
         ) from error
+
+
+def _wanted(source: Source) -> dict[str, Any]:
+    patterns = {"allow_patterns": FILES, "ignore_patterns": "*/*"}
+    return {"repo_id": source.name, "revision": source.revision, **patterns}
 
 
 def _download(name: str, wanted: dict[str, Any]) -> Path:

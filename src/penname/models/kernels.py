@@ -42,6 +42,9 @@ def speed_up(model: nn.Module, device: torch.device, *, exact: bool) -> None:
             if isinstance(layer, nn.Linear | Conv1D):
                 weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
                 setattr(parent, name, PackedLinear(weight, layer.bias, dtype))
+    # What is left still lies in the model's mapped file, and would keep all of that in memory.
+    for weight in (*model.parameters(), *model.buffers()):
+        weight.data = weight.data.clone()
 
 
 @functools.cache

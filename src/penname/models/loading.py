@@ -10,18 +10,14 @@ from transformers import AutoTokenizer
 from transformers.utils import logging
 
 from penname.errors import ModelError
-from penname.models.adapters import adapter_folder, merge_adapter, read_record
-from penname.models.hub import Source, fetch
+from penname.models.adapters import adapter_folder, base_of, merge_adapter
+from penname.models.hub import fetch
 
 
 def load(kind: Any, setting: str, **options: Any) -> tuple[Any, Any]:
     """Load a hub name, a folder or one of our adapters as the transformers auto class `kind`."""
     try:
-        source = Source.parse(setting)
-        if adapter := adapter_folder(setting):
-            record = read_record(adapter)
-            source = Source(record["base"], record["revision"])
-        folder = fetch(source)
+        folder = fetch(base_of(setting))
         with _quietly():
             model, report = kind.from_pretrained(
                 folder,
@@ -37,7 +33,7 @@ def load(kind: Any, setting: str, **options: Any) -> tuple[Any, Any]:
             )
         if any(not key.startswith("pooler.") for key in report["missing_keys"]):
             raise ValueError("part of the model would be left with random weights")
-        if adapter:
+        if adapter := adapter_folder(setting):
             merge_adapter(model, adapter)
     except (OSError, ValueError, KeyError, AttributeError, SafetensorError) as error:
         cause = str(error).partition("\n")[0]

@@ -16,12 +16,21 @@ class Stepper(Protocol):
         """Make row i the old row `parents[i]` followed by `tokens[i]`; return the next logits."""
 
 
-class TransformersStepper:
-    """Any encoder-decoder, through its own cache. The encoder runs once for each source."""
+class BlendedStepper:
+    """Two models of the same rows, with log chances a `share` of the way from one to the other."""
 
-    def __init__(self, model: Any, ids: torch.Tensor, mask: torch.Tensor) -> None:
-        self.model, self.mask = model, mask
-        self.states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
+    def __init__(self, first: Stepper, second: Stepper, share: float) -> None:
+        self.first, self.second, self.share = first, second, share
+
+    def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
+        return self.first.step(parents, tokens).lerp_(self.second.step(parents, tokens), self.share)
+
+
+class TransformersStepper:
+    """Any encoder-decoder, through its own cache. `states` are the encoder's."""
+
+    def __init__(self, model: Any, states: torch.Tensor, mask: torch.Tensor) -> None:
+        self.model, self.states, self.mask = model, states, mask
         self.cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
         # transformers renames this within version 5.
         takes = inspect.signature(model.forward).parameters
@@ -46,14 +55,13 @@ class BartStepper:
     """BART's decoder, with one copy of each source's keys and a cache that rows keep in place."""
 
     def __init__(
-        self, model: Any, ids: torch.Tensor, mask: torch.Tensor, rows: int, steps: int
+        self, model: Any, states: torch.Tensor, mask: torch.Tensor, rows: int, steps: int
     ) -> None:
         self.model, self.decoder = model, model.get_decoder()
         self.heads = model.config.decoder_attention_heads
-        states = model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
         # The sources lie end to end, and each row is shown only its own stretch.
         memory = states[mask.bool()]
-        self.visible = torch.arange(len(ids), device=ids.device)[:, None] == mask.nonzero()[:, 0]
+        self.visible = torch.arange(len(mask), device=mask.device)[:, None] == mask.nonzero()[:, 0]
         self.memory = [
             [self._across(project(memory)).contiguous() for project in (cross.k_proj, cross.v_proj)]
             for cross in (layer.encoder_attn for layer in self.decoder.layers)

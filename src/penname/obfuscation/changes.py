@@ -2,32 +2,20 @@
 
 import bisect
 import re
-from collections.abc import Iterator, Mapping
-
-from rapidfuzz.distance import Indel
+from collections.abc import Mapping
 
 from penname.style.function_words import FUNCTION_WORDS
-from penname.text.edits import Edit
+from penname.text.diffs import Block, differing_blocks
+from penname.text.edits import Edit, apply_edits
 
 _TOKEN = re.compile(r"\w+(?:['.,:/-]\w+)*|[^\w\s]+")
-
-# Token ranges: where a change starts and ends in the old wording, and in the new.
-_Block = tuple[int, int, int, int]
-
-
-def differing_blocks(old: list[str], new: list[str]) -> Iterator[_Block]:
-    done = new_done = 0
-    for start, new_start, size in Indel.opcodes(old, new).as_matching_blocks():
-        if (start, new_start) != (done, new_done):
-            yield done, start, new_done, new_start
-        done, new_done = start + size, new_start + size
 
 
 def split_changes(old: str, new: str) -> list[Edit]:
     """Edits that turn `old` into `new`. Each takes in the spaces up to the words around it."""
     before, after = (list(_TOKEN.finditer(text)) for text in (old, new))
     words, new_words = ([token[0] for token in tokens] for tokens in (before, after))
-    blocks: list[_Block] = []
+    blocks: list[Block] = []
     for block in differing_blocks(words, new_words):
         while tied := [b for b in blocks if _are_tied(b, block, words, new_words)]:
             del blocks[blocks.index(tied[0]) :]
@@ -37,6 +25,15 @@ def split_changes(old: str, new: str) -> list[Edit]:
         Edit(*_between(before, a, b, old), new[slice(*_between(after, c, d, new))])
         for a, b, c, d in blocks
     ]
+
+
+def one_change(old: str, new: str) -> list[Edit]:
+    """All that differs as a single edit, if anything does."""
+    if not (changes := split_changes(old, new)):
+        return []
+    start, end = changes[0].start, changes[-1].end
+    wording = apply_edits(old, changes)
+    return [Edit(start, end, wording[start : len(wording) - (len(old) - end)])]
 
 
 def best_combination(gains: Mapping[Edit, float]) -> list[Edit]:
@@ -54,7 +51,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in words if word[0].isalnum() and word not in FUNCTION_WORDS]
 
 
-def _are_tied(first: _Block, second: _Block, old: list[str], new: list[str]) -> bool:
+def _are_tied(first: Block, second: Block, old: list[str], new: list[str]) -> bool:
     """Whether one change would be wrong or ungrammatical without the other."""
     (lost, gained), (lost_later, gained_later) = (
         (" ".join(old[a:b]), " ".join(new[c:d])) for a, b, c, d in (first, second)

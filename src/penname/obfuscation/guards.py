@@ -135,8 +135,9 @@ def like_length(passage: Passage, wording: str) -> bool:
     return 0.75 * len(passage.text) - 4 <= len(wording) <= 1.3 * len(passage.text) + 6
 
 
+ATTESTED = "substitution"
 GUARDS: Mapping[str, Guard] = {
-    "substitution": known_substitutions,
+    ATTESTED: known_substitutions,
     "length": like_length,
     "number": same_numbers,
     "quotation": same_quotations,
@@ -149,6 +150,14 @@ GUARDS: Mapping[str, Guard] = {
     "repetition": no_repetition,
     "oddity": no_oddities,
 }
+
+
+def broken_rule(
+    guards: Mapping[str, Guard], passage: Passage, wording: str, *, trusted: bool = False
+) -> str | None:
+    """The name of the first rule that refuses. A trusted wording's swaps need not be attested."""
+    asked = (name for name in guards if not (trusted and name == ATTESTED))
+    return next((name for name in asked if not guards[name](passage, wording)), None)
 
 
 def _words(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from penname.models.entailment import Entailment
 from penname.models.generator import Seq2Seq
 from penname.obfuscation.changes import content_words
-from penname.obfuscation.substitutions import is_respelling, swaps
+from penname.obfuscation.substitutions import is_respelling, is_same_words, swaps
 from penname.text.edits import Edit, apply_edits
 from penname.text.spans import Span
 from penname.text.words import WORD, folded
@@ -30,7 +30,7 @@ class BothWays:
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         # The same words in the same order need no asking.
-        reworded = [pair for pair in pairs if any(swaps(*pair))]
+        reworded = [pair for pair in pairs if not all(is_same_words(*s) for s in swaps(*pair))]
         forward = self._following(reworded)
         both = set(self._following([(new, old) for old, new in forward]))
         return [(new, old) in both or (old, new) not in reworded for old, new in pairs]

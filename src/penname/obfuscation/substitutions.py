@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 
 from rapidfuzz.distance import OSA
 
-from penname.obfuscation.changes import differing_blocks
 from penname.shipped import WEIGHTS
 from penname.style.function_words import FUNCTION_WORDS
+from penname.text.diffs import differing_blocks
 from penname.text.words import TERM, bare, common_words, folded
 
 FILE = "substitutions.tsv"
@@ -47,7 +47,7 @@ def is_known(old: str, new: str) -> bool:
     """Whether one phrase can be trusted to stand in for the other, before any model is asked."""
     if not (old and new):
         return old + new in _FILLERS
-    if is_respelling(old, new) or _spelt_out(old) & _spelt_out(new):
+    if is_same_words(old, new):
         return True
     olds, news = old.split(), new.split()
     if 1 < len(olds) == len(news) and all(map(is_known, olds, news)):
@@ -55,6 +55,11 @@ def is_known(old: str, new: str) -> bool:
     if all(word in FUNCTION_WORDS for word in olds + news):
         return old in _EQUALS and _EQUALS[old] == _EQUALS.get(new)
     return new in stand_ins().get(old, ())
+
+
+def is_same_words(old: str, new: str) -> bool:
+    """Apart from spelling and contractions."""
+    return is_respelling(old, new) or bool(_spelt_out(old) & _spelt_out(new))
 
 
 def is_respelling(old: str, new: str) -> bool:

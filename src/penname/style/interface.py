@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from penname.text.marks import without_marks
 from penname.text.passages import plain_form
 from penname.text.sentences import sentences, windows
 
@@ -28,7 +29,7 @@ class StyleEncoder(Protocol):
 
 def passages_of(text: str) -> list[str]:
     """A text in plain form, in pieces of a few sentences: the size that encoders learn from."""
-    text = plain_form(text)
+    text = plain_form(without_marks(text))
     return [span.of(text) for span in windows(sentences(text), _PASSAGE)]
 
 

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from transformers import AutoModel
 
 from penname.errors import ModelError
-from penname.models.adapters import HEAD, adapter_folder, read_record
+from penname.models.adapters import adapter_folder, load_head, read_record
 from penname.models.encoder import TextEncoder, masked_mean
 from penname.models.hardware import pick_device
 from penname.models.loading import load
-from penname.models.tensors import load_tensors
 from penname.style.interface import StyleEncoder, Vectors, unit_rows
 
 _DIMENSIONS = 192
@@ -75,6 +74,5 @@ def load_style_network(setting: str, device: str = "auto", *, exact: bool = Fals
         raise ModelError(f"'{setting}' is not an encoder made by `penname train style`.")
     backbone, tokenizer = load(AutoModel, setting, num_hidden_layers=record["layers"])
     network = StyleNetwork(backbone).requires_grad_(False)
-    head = load_tensors(folder / HEAD)
-    network.head.load_state_dict({name: torch.tensor(values) for name, values in head.items()})
+    load_head(network.head, folder)
     return TextEncoder(network, tokenizer, pick_device(device), exact=exact)

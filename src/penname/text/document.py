@@ -3,11 +3,12 @@
 import bisect
 import functools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from penname.text.edits import Edit, OffsetMap, apply_edits
 from penname.text.sentences import sentences, windows
-from penname.text.spans import Span
+from penname.text.spans import Span, merged, one_line
 
 _FENCED_CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.MULTILINE | re.DOTALL)
 _LINE = re.compile(r"[^\r\n\t\f\u2028\u2029]+")
@@ -44,6 +45,10 @@ class Document:
     text: str
     runs: tuple[Span, ...]
     protected: tuple[Span, ...] = ()
+    # Whether a word processor chose its quotation marks.
+    is_typeset: bool = False
+    # Edits that take out what no reader sees, such as comments.
+    hidden: tuple[Edit, ...] = ()
 
     @classmethod
     def plain(cls, text: str) -> "Document":
@@ -51,6 +56,24 @@ class Document:
         prose = _FENCED_CODE.sub(lambda code: "\n" * len(code[0]), text)
         protected = tuple(Span(*match.span()) for match in _PROTECTED.finditer(prose))
         return cls(text, tuple(_runs(prose)), protected)
+
+    def edited(self, edits: Sequence[Edit]) -> "Document":
+        """The document with small edits made, and its spans moved to match."""
+        text, moved = apply_edits(self.text, edits), OffsetMap(edits)
+        runs = (moved.span(*run).trimmed(text) for run in self.runs)
+        protected = merged(moved.span(*span) for span in self.protected)
+        return Document(text, tuple(r for r in runs if r.start < r.end), protected, self.is_typeset)
+
+    def protecting(self, terms: Iterable[str]) -> "Document":
+        """With every use of these words or phrases protected too, in any letter case."""
+        phrases = (re.escape(plain).split(r"\ ") for term in terms if (plain := one_line(term)))
+        patterns = (re.sub("['’]", "['’]", r"\s+".join(words)) for words in phrases)
+        found = (
+            Span(*match.span())
+            for pattern in patterns
+            for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", self.text, re.IGNORECASE)
+        )
+        return replace(self, protected=merged([*self.protected, *found]))
 
     def windows(self, characters: int = 0) -> list[Span]:
         """Sentences, joined with their neighbours in the same run up to a length."""

@@ -7,6 +7,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from penname.errors import InputError
 from penname.text.limits import require_text
+from penname.text.marks import without_marks
 from penname.text.words import WORD, bare, common_words
 
 LEAST_WORDS = 3
@@ -16,7 +17,7 @@ _PLAINLY_ENGLISH = 0.8
 
 
 def is_english(text: str) -> bool:
-    words = WORD.findall(text)
+    words = WORD.findall(without_marks(text))
     # Names belong to no language.
     words = [bare(word) for word in words if not word.istitle()] or [bare(word) for word in words]
     known = sum(len(word) for word in words if word in common_words())

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 
 from penname.shipped import WEIGHTS
 
@@ -9,6 +10,10 @@ WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 # A word or a number, in text with straight apostrophes.
 TERM = re.compile(r"\w+(?:'\w+)*")
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$")
+
+
+def texts_of(some: str | Iterable[str]) -> list[str]:
+    return [some] if isinstance(some, str) else list(some)
 
 
 def folded(word: str) -> str:

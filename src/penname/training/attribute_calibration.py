@@ -1,5 +1,6 @@
 """Fitting the fused attributor's probabilities on simulated line-ups of authors it never learnt."""
 
+import functools
 import itertools
 import random
 from collections import defaultdict
@@ -15,12 +16,14 @@ from penname.forensics.comparison import Scores
 from penname.forensics.fusion import (
     CONDITIONS,
     FEATURES,
+    LIKENESSES,
     Cohort,
     Fusion,
+    can_be_inverted,
     inverted,
     log_ratios,
-    needs_inverting,
 )
+from penname.forensics.gate import is_over_gate, paraphrase_odds
 from penname.style.interface import StyleEncoder, dot, passages_of
 from penname.text.language import is_english
 from penname.text.rows import files_under, read_records
@@ -29,8 +32,11 @@ from penname.text.rows import files_under, read_records
 Writers = list[list[str]]
 
 _SIZES = (1, 1, 2, 2, 3, 5, 10, 25, 100)
+_MORE_SIZES = (10, 25, 25, 40, 40, 40)
 _ROUNDS = 6
-_MOST_PASSAGES = 60
+_ALIKE_SHARE = 0.3
+_MOST_PASSAGES = 45
+_MOST_AUTHORS = 60
 _KEPT_COLUMNS = 6000
 
 
@@ -49,7 +55,9 @@ def known_genres(data: Path) -> dict[str, Writers]:
     for file in files_under(data / "authors"):
         rows = [row for row in read_records(file) if row["split"] == "valid"]
         if authors := _grouped(rows, "author", "text"):
-            genres[file.name.partition(".")[0]] = [p[:_MOST_PASSAGES] for p in authors.values()]
+            genres[file.name.partition(".")[0]] = [
+                passages[:_MOST_PASSAGES] for passages in [*authors.values()][:_MOST_AUTHORS]
+            ]
     return genres
 
 
@@ -85,6 +93,7 @@ def trials(
     data: Path, encoders: Mapping[str, StyleEncoder], cohorts: Mapping[str, Cohort]
 ) -> Iterator[Trial]:
     rng = random.Random(0)
+    odds = functools.cache(paraphrase_odds)
     undone: dict[str, tuple[str, ...]] = {}
 
     def inversions(passages: list[str]) -> list[tuple[str, ...]]:
@@ -100,13 +109,19 @@ def trials(
     ) -> Iterator[Trial]:
         """`asked` holds versions of each writer's other passages. Half who are asked are absent."""
         order = rng.sample(range(len(known)), len(known))
+        if signed and rng.random() < _ALIKE_SHARE:
+            # Writers on like subjects, as a class or a newsroom would be.
+            vectors = encoders["subject"].embed(known)
+            nearest = np.argsort(-vectors @ vectors[order[0]])[: 2 * size + 2].tolist()
+            order = rng.sample(nearest, len(nearest))
         present, absent = order[:size], order[size:]
         fusion = Fusion([known[i] for i in present], encoders, cohorts)
         each = min(size, len(absent), 24) + 1
         for version, writer in itertools.product(asked, present[: each * signed] + absent[:each]):
             if passages := version[writer][: rng.choice([1, 2, 4, 6, 6, 30])]:
                 answer = present.index(writer) if writer in present else None
-                some = inversions(passages) if needs_inverting(passages) else []
+                is_gated = is_over_gate(passages, [*map(odds, passages)])
+                some = inversions(passages) if is_gated and can_be_inverted(passages) else []
                 features = fusion.features(fusion.embed(passages, some))
                 yield Trial(genre, features, fusion.conditions(passages, some), answer)
 
@@ -117,9 +132,9 @@ def trials(
     for size in _SIZES * _ROUNDS:
         yield from line_up("practice", known, asked, min(size, 80))
     for genre, writers in known_genres(data).items():
-        for size in _SIZES * (_ROUNDS // 2):
+        for size in _SIZES * (_ROUNDS // 2) + _MORE_SIZES * (len(writers) > 40):
             # The two ends of an author's writing, which are least likely to share a subject.
-            amount = rng.choice([2, 5, 10, 30])
+            amount = rng.choice([2, 5, 10, 30, 30])
             first = [passages[: min(amount, len(passages) * 2 // 3 or 1)] for passages in writers]
             rest = [p[len(k) :][::-1] for p, k in zip(writers, first, strict=True)]
             yield from line_up(genre, first, [rest], min(size, len(writers) * 4 // 5))
@@ -156,6 +171,17 @@ def fit_weights(found: Sequence[Trial]) -> list[list[float]]:
 
     optimizer.step(loss)
     return weights.tolist()
+
+
+def strangers(found: Sequence[Trial]) -> tuple[Scores, Scores]:
+    """The likenesses and conditions of a few wrong candidates from each trial."""
+    taken = [
+        (trial.features[row, LIKENESSES], trial.conditions[row])
+        for trial in found
+        for row in range(min(len(trial.features), 6))
+        if row != trial.answer
+    ]
+    return np.array([row for row, _ in taken]), np.array([row for _, row in taken])
 
 
 def _grouped(rows: Sequence[Mapping[str, Any]], key: str, field: str) -> dict[str, list[str]]:

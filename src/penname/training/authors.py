@@ -8,12 +8,12 @@ from pathlib import Path
 
 from penname.errors import InputError
 from penname.models.generator import Generator
-from penname.models.strategies import Sampling
 from penname.text.corpora import read_corpus
 from penname.text.passages import plain_form
 from penname.text.rows import files_under, read_records
 from penname.text.sentences import sentences, windows
 from penname.training.pairs import Pair, cleaned
+from penname.training.synthetic import reworded
 
 _HELD_OUT = 10
 
@@ -68,10 +68,8 @@ def add_rewrites(genres: list[Genre], rewriter: Generator, count: int, seed: int
     lonely = [w for genre in genres for author in genre for w in author if not w.reworded]
     chosen = random.Random(seed).sample(lonely, min(count, len(lonely)))
     openings = [windows(sentences(w.text[:800]), 350)[0].of(w.text) for w in chosen]
-    parts = [[span.of(text) for span in sentences(text)] for text in openings]
-    outputs = rewriter.generate([s for part in parts for s in part], Sampling(1, 0.8, 0.9, seed))
-    for writing, part in zip(chosen, parts, strict=True):
-        writing.reworded = " ".join(next(outputs)[0] or sentence for sentence in part)
+    for writing, wording in zip(chosen, reworded(openings, rewriter, seed), strict=True):
+        writing.reworded = wording
 
 
 def line_ups(

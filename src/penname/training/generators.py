@@ -2,28 +2,41 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+import torch
+from numpy.typing import NDArray
 from transformers import AutoModelForSeq2SeqLM
 
 from penname import defaults
 from penname.errors import InputError
+from penname.inversion.targeting import example_tokens
+from penname.models.adapters import adapter_hash
 from penname.models.batching import by_length, padded
+from penname.models.hints import SOFT_TOKENS, Projector, input_embeddings
+from penname.style.choice import style_encoder
+from penname.training.hinting import Authors
 from penname.training.lora import fit_adapter, with_adapter
-from penname.training.mixture import mixture, read_pairs
+from penname.training.mixture import mixture, pairs_of, read_splits
 from penname.training.trainer import Batch, Budget, Job
 
 _SORTED_TOGETHER = 1500
 _VALIDATION_UNITS = 250
 _IGNORED_LABEL = -100
+# Of the units whose author is known. The rest are untargeted.
+_WITH_EXAMPLES, _WITH_VECTOR = 0.2, 0.4
 
 
 @dataclass(frozen=True)
 class GeneratorRecipe:
-    """`task` is "inverter" or "rewriter". `weights` are by file name, without the ending."""
+    """`task` is "inverter" or "rewriter". `weights` are by file name, without the ending.
+
+    `base` may be one of our adapters, to carry on from. `style` embeds the authors of the pairs.
+    """
 
     task: str
     base: str = defaults.GENERATOR_BASE
@@ -31,44 +44,92 @@ class GeneratorRecipe:
     rank: int = 32
     batch_tokens: int = 700
     seed: int = 0
+    leave_out: Sequence[str] = ()
+    style: str = defaults.STYLE
+
+
+class Example(NamedTuple):
+    source: list[int]
+    target: list[int]
+    has_examples: bool = False
+    vector: NDArray[np.float32] | None = None
+
+
+class _Hinted(torch.nn.Module):
+    def __init__(self, backbone: Any, dimensions: int | None) -> None:
+        super().__init__()
+        self.backbone = backbone
+        self.head = Projector(dimensions, backbone.config.hidden_size) if dimensions else None
+
+    def forward(self, batch: Batch) -> Any:
+        soft = self.head(batch["vectors"]) if self.head and "vectors" in batch else None
+        return self.backbone(
+            inputs_embeds=input_embeddings(self.backbone, batch["ids"], batch["mask"], soft),
+            attention_mask=batch["mask"],
+            labels=batch["labels"],
+            use_cache=False,
+        ).loss
 
 
 def train_generator(
     recipe: GeneratorRecipe, data: Path, out: Path, budget: Budget, device: str = "auto"
 ) -> None:
     """Train on the `train` rows under `data`, validate on `valid`, and save an adapter in `out`."""
-    splits = read_pairs(data)
-    counts = {name: len(pairs) for name, pairs in splits["train"].items()}
+    splits = read_splits(data, recipe.leave_out)
+    counts = {name: len(rows) for name, rows in splits["train"].items()}
     if any(name not in counts or not weight >= 0 for name, weight in recipe.weights.items()):
         raise InputError(f"Give weights of 0 or more, and only for: {', '.join(counts)}.")
-    model, tokenizer = with_adapter(AutoModelForSeq2SeqLM, recipe.base, recipe.rank, recipe.seed)
+    backbone, tokenizer = with_adapter(AutoModelForSeq2SeqLM, recipe.base, recipe.rank, recipe.seed)
     forwards = recipe.task == "rewriter"
+    rows = [row for files in splits.values() for some in files.values() for row in some]
+    synthetic = {row["paraphrase"] for row in rows if row.get("paraphraser") == defaults.REWRITER}
+    authors = None
+    if not forwards and any(row.get("author") for row in rows):
+        authors = Authors(rows, style_encoder(recipe.style, [], device))
+    dimensions = next(map(len, authors.vectors.values()), None) if authors else None
 
-    def examples(split: str) -> Iterator[tuple[str, str]]:
-        for pair in mixture(splits[split], recipe.weights, strict=forwards, seed=recipe.seed):
-            yield pair if forwards else (pair.paraphrase, pair.original)
+    def examples(split: str) -> Iterator[Example]:
+        rng, files = random.Random(recipe.seed), pairs_of(splits[split])
+        for unit, whole in mixture(files, recipe.weights, strict=forwards, seed=recipe.seed):
+            source, target = tokenizer([*unit] if forwards else [*reversed(unit)]).input_ids
+            draw = rng.random() if authors and authors.others(whole.original) else 1.0
+            # A tag keeps the rewriter's habits from being taken for a real paraphraser's.
+            source += [tokenizer.unk_token_id] * (whole.paraphrase in synthetic)
+            if authors and draw < _WITH_EXAMPLES:
+                hint = example_tokens(authors.examples(whole.original, rng), tokenizer)
+                yield Example(source + hint, target, has_examples=True)
+            elif authors and draw < _WITH_EXAMPLES + _WITH_VECTOR:
+                places = [tokenizer.pad_token_id] * SOFT_TOKENS
+                yield Example(source + places, target, vector=authors.vector(whole.original, rng))
+            else:
+                yield Example(source, target)
 
     held_out = itertools.islice(examples("valid"), _VALIDATION_UNITS)
+    style_hash = adapter_hash(recipe.style) if dimensions else None
     job = Job(
-        model,
-        loss=lambda model, batch: model(**batch, use_cache=False).loss,
-        batches=_batches(examples("train"), tokenizer, recipe),
-        validation=list(_batches(held_out, tokenizer, recipe)),
-        recipe=asdict(recipe) | {"pairs": counts},
+        _Hinted(backbone, dimensions),
+        loss=lambda model, batch: model(batch),
+        batches=_batches(examples("train"), tokenizer.pad_token_id, recipe),
+        validation=list(_batches(held_out, tokenizer.pad_token_id, recipe)),
+        recipe=asdict(recipe) | {"pairs": counts, "style_sha256": style_hash},
     )
     fit_adapter(job, budget, out, device)
 
 
-def _batches(
-    examples: Iterator[tuple[str, str]], tokenizer: Any, recipe: GeneratorRecipe
-) -> Iterator[Batch]:
-    """Batches of like length, so that little is padding."""
+def _batches(examples: Iterator[Example], filler: int, recipe: GeneratorRecipe) -> Iterator[Batch]:
+    """Batches of like length and like kind, so that little is padding."""
     rng = random.Random(recipe.seed)
     while pool := list(itertools.islice(examples, _SORTED_TOGETHER)):
-        sources, targets = (tokenizer(list(side)).input_ids for side in zip(*pool, strict=True))
-        lengths = [max(len(s), len(t)) for s, t in zip(sources, targets, strict=True)]
-        groups = by_length(lengths, recipe.batch_tokens)
+        groups = []
+        for kind in (False, True):
+            some = [example for example in pool if example.has_examples == kind]
+            # A token of the source costs well under half of what one of the target does.
+            lengths = [max(len(e.source) // (1 + 2 * kind), len(e.target)) for e in some]
+            groups += [[some[i] for i in g] for g in by_length(lengths, recipe.batch_tokens)]
         for group in rng.sample(groups, len(groups)):
-            ids, mask = padded([sources[i] for i in group], tokenizer.pad_token_id)
-            labels, _ = padded([targets[i] for i in group], _IGNORED_LABEL)
-            yield {"input_ids": ids, "attention_mask": mask, "labels": labels}
+            ids, mask = padded([example.source for example in group], filler)
+            labels, _ = padded([example.target for example in group], _IGNORED_LABEL)
+            batch = {"ids": ids, "mask": mask, "labels": labels}
+            if vectors := [example.vector for example in group if example.vector is not None]:
+                batch["vectors"] = torch.from_numpy(np.concatenate(vectors))
+            yield batch

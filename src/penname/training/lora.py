@@ -8,22 +8,24 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from peft.helpers import disable_input_dtype_casting
 
-from penname.errors import InputError
-from penname.models.adapters import HEAD, adapter_folder, save_adapter
+from penname.models.adapters import HEAD, adapter_folder, base_of, read_record, save_adapter
 from penname.models.hardware import pick_device
-from penname.models.hub import Source, fetch
+from penname.models.hub import fetch
 from penname.models.loading import load
 from penname.models.tensors import save_tensors
 from penname.training.trainer import Budget, Job, fit
 
 
 def with_adapter(kind: Any, base: str, rank: int, seed: int, **options: Any) -> tuple[Any, Any]:
-    """The model with a fresh adapter on every linear layer, and its tokenizer."""
-    if adapter_folder(base):
-        raise InputError(f"'{base}' is an adapter. The base must be a whole model.")
+    """The model with an adapter on every linear layer, and its tokenizer.
+
+    The adapter is fresh, unless `base` is itself one of ours: then training carries on from it.
+    """
     # On a CPU, the fused attention's backward pass is the slower one.
-    model, tokenizer = load(kind, base, attn_implementation="eager", **options)
+    model, tokenizer = load(kind, str(fetch(base_of(base))), attn_implementation="eager", **options)
     torch.manual_seed(seed)
+    if folder := adapter_folder(base):
+        return PeftModel.from_pretrained(model, folder, is_trainable=True), tokenizer
     config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
     return get_peft_model(model, config), tokenizer
 
@@ -33,12 +35,15 @@ def fit_adapter(job: Job, budget: Budget, out: Path, device: str) -> None:
     with disable_input_dtype_casting(job.model):
         position = fit(job, budget, out, pick_device(device))
     if head := getattr(job.model, "head", None):
-        save_tensors(out / HEAD, {name: w.cpu().numpy() for name, w in head.state_dict().items()})
-    source = Source.parse(job.recipe["base"])
+        save_tensors(out / HEAD, {k: w.half().cpu().numpy() for k, w in head.state_dict().items()})
+    source = base_of(job.recipe["base"])
     folder = fetch(source)
+    base: dict[str, Any]
     if Path(source.name).is_dir():
         base = {"base": str(folder.resolve()), "revision": None}
     else:
         base = {"base": source.name, "revision": folder.name}
+    if earlier := adapter_folder(job.recipe["base"]):
+        base["earlier"] = read_record(earlier)
     adapted = next(part for part in job.model.modules() if isinstance(part, PeftModel))
     save_adapter(adapted, out, job.recipe | base | asdict(budget) | {"run": asdict(position)})

@@ -6,20 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from penname.models.prompts import without_chatter
 from penname.text.facts import lacks_name, negations, numbers
 from penname.text.spans import one_line
 from penname.training.alignment import Match, align
 
-_LEAD_IN = re.compile(
-    r"\A\s*(?:(?:sure|certainly|absolutely|of course|okay)\b[!,.]\s*)?"
-    r"[^\n:]{0,120}\b(?:version|rewrit\w+|rephras\w+|paraphras\w+|revis\w+|refined|polished"
-    r"|enhance\w*|concise|here(?: is|['’]s) (?:a|the|my))\b[^\n:]{0,120}:\**[ \t]*\n",
-    re.IGNORECASE,
-)
-_CLOSING_NOTE = re.compile(
-    r"\n\W*(?:note:|changes made|key (?:changes|points)|i (?:made|changed|tried)|let me know).*\Z",
-    re.IGNORECASE | re.DOTALL,
-)
 # Markup, code and pre-tokenised punctuation would teach the generators to write them.
 _JUNK = re.compile(r"\*\*|##|[{}\\|<>�]|\w [’'] |\w n't|\w [,.] \w|``|\[ ?\w+ ?\]")
 _MOST_CHARACTERS = 2500
@@ -35,14 +26,7 @@ class Pair(NamedTuple):
 
 def cleaned(pair: Pair) -> Pair:
     """The pair without the paraphraser's lead-in, closing note or enclosing quotation marks."""
-    text = pair.paraphrase
-    for pattern in (_LEAD_IN, _CLOSING_NOTE):
-        if not pattern.search(pair.original):
-            text = pattern.sub("", text)
-    text = one_line(text)
-    if text.count('"') == 2 and text[0] == text[-1] == '"' and pair.original[:1] != '"':
-        text = text[1:-1]
-    return Pair(one_line(pair.original), text)
+    return Pair(one_line(pair.original), one_line(without_chatter(pair.paraphrase, pair.original)))
 
 
 def faithful_stretches(pair: Pair, *, strict: bool) -> list[list[Match]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from penname.obfuscation.substitutions import FILE, MOST_WORDS, swaps
 from penname.text.atomic import replacing
-from penname.training.mixture import read_pairs
+from penname.training.mixture import pairs_of, read_splits
 from penname.training.pairs import faithful_stretches
 
 _LEAST_TEXTS = 2
@@ -17,7 +17,8 @@ _DOUBT = 5
 
 def train_substitutions(data: Path, out: Path) -> None:
     texts: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for pair in (pair for pairs in read_pairs(data)["train"].values() for pair in pairs):
+    files = pairs_of(read_splits(data)["train"])
+    for pair in (pair for pairs in files.values() for pair in pairs):
         # One original recurs across files, cut at different lengths.
         opening = "".join(pair.original.split())[:40]
         for match in (m for stretch in faithful_stretches(pair, strict=False) for m in stretch):

@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 
 from penname.forensics.tracing.alignment import Candidate
 from penname.forensics.tracing.embedded import Embedded, Id
-from penname.forensics.tracing.measuring import measured_candidates
+from penname.forensics.tracing.measuring import WORD_ORDER, measured_candidates
 from penname.forensics.tracing.tracer import Tracer, is_close_call, log_odds_of, measure_inverted
 from penname.text.rows import files_under, read_records
 from penname.text.sentences import sentences
@@ -46,7 +46,7 @@ def calibrate_trace(data: Path, device: str = "auto") -> dict[str, Any]:
     found = [example for trial in trials(data) for example in examples(*trial, device)]
     first = _fitted([e.features for e in found], found, hidden=(12,), penalty=6)
     scored = [(e, log_odds_of(e.features, first)) for e in found]
-    close = [(e, odds) for e, odds in scored if is_close_call(e.text, e.found, odds)]
+    close = [(e, odds) for e, odds in scored if is_close_call(e.text, e.found, odds, device)]
     close = random.Random(0).sample(close, min(len(close), _MOST_CLOSE_CALLS))
     again = [[odds, *measure_inverted(e.text, e.found, device)] for e, odds in close]
     second = _fitted(again, [e for e, _ in close], hidden=(), penalty=3)
@@ -84,7 +84,7 @@ def examples(sources: dict[Id, str], cases: Sequence[Case], device: str) -> Iter
             is_true = found.source.id == case.source and 2 * inside > end - start
             # Stray stretches of the true source, and boilerplate that the corpora really repeat,
             # are neither finds nor false accusations.
-            if is_true or (found.source.id != case.source and features[-1] < _REPEATED):
+            if is_true or (found.source.id != case.source and features[WORD_ORDER] < _REPEATED):
                 yield Example(text, found, features, is_true, 1 if case.copied else _SAME_SUBJECT)
 
 

@@ -6,7 +6,7 @@ from penname import defaults
 from penname.forensics.tracing.embedded import Id
 from penname.forensics.tracing.tracer import Trace
 from penname.inversion.inverting import invert
-from penname.inversion.scoring import score_inversions
+from penname.inversion.scoring import require_scoring, similarities
 from penname.style.choice import style_encoder
 from penname.style.interface import passages_of
 
@@ -23,6 +23,7 @@ class StyleTracer:
         n: int = defaults.INVERSIONS,
         device: str = "auto",
     ) -> None:
+        require_scoring(scoring)
         sets = [passages_of(text) for text in sources.values()]
         self.names, self.scoring, self.n, self.device = list(sources), scoring, n, device
         self.encoder = style_encoder(encoder, sets, device)
@@ -30,7 +31,7 @@ class StyleTracer:
 
     def trace(self, text: str, *, name: Id | None = None) -> Trace:
         samples = invert(text, self.n, device=self.device).samples
-        scores = score_inversions(samples, self.targets, self.encoder, self.scoring).tolist()
+        scores = similarities(samples, self.targets, self.encoder)[self.scoring].tolist()
         ranked = sorted(zip(self.names, scores, strict=True), key=lambda pair: -pair[1])
         others = {source: score for source, score in ranked if source != name}
         return Trace((), (), others, "Unsure: style alone only ranks the sources.")

@@ -20,6 +20,8 @@ _SHORTEST_MATCH = 60
 # A passage far longer than its supposed source has its own things to say.
 _MOST_GROWTH = 2.2
 _NO_RIVAL = 0.25
+# Where the share of words in common, in order, stands among the features.
+WORD_ORDER = -1
 
 # For each sentence, its cosine with the sentence that it follows in each source.
 _Rivals = dict[int, dict[Embedded, float]]

@@ -12,13 +12,15 @@ from scipy.special import expit
 
 from penname.errors import InputError
 from penname.forensics.calibration import load_calibration
+from penname.forensics.gate import looks_paraphrased
 from penname.forensics.tracing.alignment import Candidate, tightened
 from penname.forensics.tracing.embedded import Embedded, Id, embed
 from penname.forensics.tracing.exemptions import exempt_spans
 from penname.forensics.tracing.index import read_index
-from penname.forensics.tracing.measuring import measured_candidates, shared_wording
+from penname.forensics.tracing.measuring import WORD_ORDER, measured_candidates, shared_wording
 from penname.forensics.tracing.retrieval import Region, Retriever
 from penname.inversion.inverting import invert
+from penname.style.interface import passages_of
 from penname.text.document import Document
 from penname.text.language import is_english
 from penname.text.limits import require_text
@@ -110,7 +112,7 @@ class Tracer:
         for found, log_odds in sorted(scored, key=lambda pair: (-pair[1], str(pair[0].source.id))):
             if 2 * len(taken.intersection(found.sentences)) >= len(found.sentences):
                 continue
-            if is_close_call(text, found, log_odds):
+            if is_close_call(text, found, log_odds, self.device):
                 again = [log_odds, *measure_inverted(text, found, self.device)]
                 log_odds = log_odds_of(again, layers["second"])
             if (chance := float(expit(log_odds))) >= THRESHOLD:
@@ -136,13 +138,15 @@ def log_odds_of(features: Sequence[float], layers: Sequence[Sequence[Sequence[fl
 def _first_look(features: list[float], layers: Sequence[Sequence[Sequence[float]]]) -> float:
     """A long copy, word for word, is a match however many sources share it."""
     log_odds = log_odds_of(features, layers)
-    return max(log_odds, _VERBATIM_LOG_ODDS) if features[-1] > _VERBATIM else log_odds
+    return max(log_odds, _VERBATIM_LOG_ODDS) if features[WORD_ORDER] > _VERBATIM else log_odds
 
 
-def is_close_call(text: Embedded, found: Candidate, log_odds: float) -> bool:
+def is_close_call(text: Embedded, found: Candidate, log_odds: float, device: str) -> bool:
+    if not CLOSE_CALLS[0] < expit(log_odds) < CLOSE_CALLS[1]:
+        return False
     wording = text.wording(found.sentences)
-    is_close = CLOSE_CALLS[0] < expit(log_odds) < CLOSE_CALLS[1]
-    return is_close and len(WORD.findall(wording)) >= LEAST_WORDS and is_english(wording)
+    is_usable = len(WORD.findall(wording)) >= LEAST_WORDS and is_english(wording)
+    return is_usable and looks_paraphrased(passages_of(wording), device)
 
 
 def measure_inverted(text: Embedded, found: Candidate, device: str) -> list[float]:

@@ -1,0 +1,1 @@
+"""Telling human text from machine-written and paraphrased text."""

@@ -1,0 +1,74 @@
+"""Inverting toward an author, by examples of their writing or by its style vector (section 4.2)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+
+from penname import defaults
+from penname.errors import InputError, ModelError
+from penname.models.adapters import adapter_folder, adapter_hash, load_head, read_record
+from penname.models.generator import Seq2Seq, load_generator
+from penname.models.hints import NO_HINT, SOFT_TOKENS, Hint, Projector
+from penname.style.choice import style_encoder
+from penname.style.interface import passages_of
+from penname.text.passages import plain_form
+from penname.text.sentences import sentences, windows
+
+EXAMPLES = 5
+_EXAMPLE_CHARACTERS = 110
+
+
+def example_passages(text: str) -> list[str]:
+    """Short stretches: the encoder reads them again for every window of the paraphrase."""
+    text = plain_form(text)
+    found = (span.of(text) for span in windows(sentences(text), _EXAMPLE_CHARACTERS))
+    most = 3 * _EXAMPLE_CHARACTERS // 2
+    return [some if len(some) <= most else some[:most].rsplit(" ", 1)[0] for some in found]
+
+
+def example_tokens(examples: Sequence[str], tokenizer: Any) -> list[int]:
+    encoded = tokenizer([f" {text}" for text in examples], add_special_tokens=False).input_ids
+    return [token for tokens in encoded for token in (*tokens, tokenizer.eos_token_id)]
+
+
+def targeted(
+    setting: str, writing: Iterable[str], mode: str, strength: float, device: str = "auto"
+) -> Seq2Seq:
+    """The generator, leaning toward the author of `writing`. `mode` is examples or embedding."""
+    if not 0 <= strength <= defaults.MOST_STRENGTH:
+        raise InputError(f"Give a strength from 0 to {defaults.MOST_STRENGTH}, not {strength}.")
+    generator = load_generator(setting, device)
+    return generator.hinted(_hint(writing, mode, setting, generator, device), strength)
+
+
+def likelihood_ratio(paraphrase: str, inversion: str, aimed: Seq2Seq) -> float:
+    """In nats a token: how much likelier the inversion is once the model is told of the author."""
+    told, plain = (
+        [nats for _, nats in model.surprisals([(paraphrase, inversion)])[0]]
+        for model in (aimed, aimed.hinted(NO_HINT, 0))
+    )
+    return (sum(plain) - sum(told)) / len(told)
+
+
+def _hint(writing: Iterable[str], mode: str, setting: str, generator: Seq2Seq, device: str) -> Hint:
+    folder = adapter_folder(setting)
+    if not folder or not (record := read_record(folder)).get("style_sha256"):
+        raise ModelError(f"'{setting}' cannot aim at an author. Train it on pairs with 'author'.")
+    texts = sorted({text for text in writing if text.strip()})
+    if not texts:
+        raise InputError("Give some writing by the author to aim at.")
+    if mode == "examples":
+        passages = [passage for text in texts for passage in example_passages(text)]
+        spread = passages[:: max(1, len(passages) // EXAMPLES)][:EXAMPLES]
+        return Hint(example_tokens(spread, generator.tokenizer))
+    if mode != "embedding":
+        raise InputError(f"There is no targeting '{mode}'. Choose examples or embedding.")
+    if adapter_hash(record["style"]) != record["style_sha256"]:
+        raise ModelError(f"'{setting}' learnt from other weights of '{record['style']}'. Retrain.")
+    sets = [[passage for text in texts for passage in passages_of(text)]]
+    vector = torch.from_numpy(style_encoder(record["style"], sets, device).embed(sets))
+    projector = Projector(vector.shape[1], generator.model.config.hidden_size)
+    load_head(projector, folder)
+    places = [generator.tokenizer.pad_token_id] * SOFT_TOKENS
+    return Hint(places, projector(vector)[0].detach())

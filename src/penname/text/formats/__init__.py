@@ -1,0 +1,1 @@
+"""File formats: their text, and for some the way back."""

@@ -1,0 +1,112 @@
+"""Fitting `detect`'s probabilities, and its bars at each length, on texts that it never learnt."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from penname import defaults
+from penname.forensics.detection.detecting import WHOLE_RATE
+from penname.forensics.detection.reading import FEATURES, LENGTHS, Reading
+from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED
+from penname.models.adapters import read_record
+from penname.shipped import WEIGHTS
+from penname.text.rows import read_records
+from penname.text.sentences import sentences
+from penname.training.origins import Sample, read_origins
+
+# The most texts of one origin from one genre of one file.
+_EACH = {HUMAN: 130, MACHINE: 50, PARAPHRASED: 8}
+_PRACTICE_PAIRS = 160
+_BAND_EDGES = (LENGTHS[0], 60, 100, 200, LENGTHS[1] + 1)
+_TAIL = 0.04
+
+
+class Measured(NamedTuple):
+    genre: str
+    origin: int
+    words: int
+    features: dict[str, NDArray[np.float64]]
+    # The excess of its least human stretch.
+    excess: float
+
+
+def calibrate_detect(data: Path, device: str = "auto") -> dict[str, Any]:
+    return fit_detect([measure(genre, sample, device) for genre, sample in cases(data)])
+
+
+def cases(data: Path) -> Iterator[tuple[str, Sample]]:
+    """Texts cut to varied lengths. What training left out is left out here too."""
+    rng, practice = random.Random(0), data / "practice" / "lineup"
+    valid = read_origins(data, read_record(WEIGHTS / defaults.DETECTOR)["leave_out"])["valid"]
+    groups = [
+        (" ".join(genre).strip(), rng.sample(some, min(len(some), _EACH[origin])))
+        for origin, genres in valid.items()
+        for genre, some in genres.items()
+    ]
+    pairs = rng.sample(
+        rows := read_records(practice / "pairs.jsonl.gz"), min(len(rows), _PRACTICE_PAIRS)
+    )
+    essays = [Sample(row["text"], HUMAN) for row in read_records(practice / "learners.jsonl.gz")]
+    groups += [
+        ("practice", [Sample(row["original"], HUMAN) for row in pairs]),
+        ("practice", [Sample(row["paraphrase"], PARAPHRASED) for row in pairs]),
+        # The same essays at two lengths: they are the nearest that we have to a class's.
+        ("essays", essays * 2),
+    ]
+    for genre, sample in ((genre, sample) for genre, some in groups for sample in some):
+        words = math.exp(rng.uniform(*np.log([LENGTHS[0] + 10, LENGTHS[1]])))
+        ends = [span.end for span in sentences(sample.text) if span.start < 5.5 * words]
+        if len((text := sample.text[: ends[-1]]).split()) >= LENGTHS[0]:
+            yield genre, sample._replace(text=text)
+
+
+def measure(genre: str, sample: Sample, device: str) -> Measured:
+    reading = Reading(sample.text, device)
+    features = {method: reading.features(method) for method in FEATURES}
+    excess = max((excess for _, excess in reading.stretches()), default=0.0)
+    return Measured(genre, sample.origin, len(reading.words), features, excess)
+
+
+def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
+    origins, words = np.array([(m.origin, m.words) for m in found]).T
+    is_human = origins == HUMAN
+    bands = np.digitize(np.clip(words, *LENGTHS), _BAND_EDGES)
+    members = [is_human & (bands == band) for band in np.unique(bands[is_human])]
+    methods = {}
+    for method in FEATURES:
+        features = np.array([m.features[method] for m in found])
+        weights = [_odds(features, origins, origin) for origin in (MACHINE, PARAPHRASED)]
+        scores = np.logaddexp(*(np.array(weights) @ features.T))
+        bars = []
+        for band in members:
+            level, scale = _tail(scores[band])
+            smooth = level + scale * math.log(_TAIL / WHOLE_RATE)
+            bars.append(max(smooth, float(np.quantile(scores[band], 1 - WHOLE_RATE))))
+        methods[method] = {"machine": weights[0], "paraphrased": weights[1], "bars": bars}
+    level, scale = _tail(np.array([m.excess for m in found])[is_human])
+    return {
+        "methods": methods,
+        "lengths": [float(np.log(np.clip(words[band], *LENGTHS) / 100).mean()) for band in members],
+        "passages": {"level": level, "scale": scale, "rate": _TAIL / words[is_human].mean()},
+        "texts": np.bincount(origins).tolist(),
+    }
+
+
+def _odds(features: NDArray[np.float64], origins: NDArray[np.intp], origin: int) -> list[float]:
+    """The weights of one origin's log odds against a human writer."""
+    rows = (origins == HUMAN) | (origins == origin)
+    model = LogisticRegression(C=0.3, fit_intercept=False, class_weight="balanced", max_iter=2000)
+    weights: list[float] = model.fit(features[rows], origins[rows] == origin).coef_[0].tolist()
+    return weights
+
+
+def _tail(scores: NDArray[np.float64]) -> tuple[float, float]:
+    """Where the highest scores start, and the scale of an exponential tail from there."""
+    level = float(np.quantile(scores, 1 - _TAIL))
+    return level, float((scores[scores >= level] - level).mean())
