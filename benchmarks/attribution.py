@@ -3,13 +3,10 @@
 python benchmarks/attribution.py DATA essays|reuters|federalist|few [--queries N]
 """
 
-import argparse
 import random
-from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
-from common import rows
+from common import drawn, grouped, main, rows
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
@@ -17,10 +14,7 @@ import penname
 
 
 def by_author(some):
-    texts = defaultdict(list)
-    for row in some:
-        texts[row["author"]].append(row["text"])
-    return texts
+    return grouped(some, "author", "text")
 
 
 def closed_set(known, asked):
@@ -40,19 +34,14 @@ def closed_set(known, asked):
     print(f", wrongly {np.mean(named & (first != truth)):.3f}")
 
 
-def split(some, key, value, most=None):
-    chosen = [row for row in some if row[key] == value]
-    return random.Random(0).sample(chosen, min(most or len(chosen), len(chosen)))
-
-
 def essays(data, queries):
-    some = rows(data, "lineup/essays")
-    closed_set(split(some, "split", "known"), split(some, "split", "query", queries))
+    known, asked = (rows(data, "lineup/essays", split=split) for split in ("known", "query"))
+    closed_set(known, drawn(asked, queries))
 
 
 def reuters(data, queries):
-    some = rows(data, "authors/reuters_c50")
-    closed_set(split(some, "kind", "train"), split(some, "kind", "test", queries))
+    known, asked = (rows(data, "authors/reuters_c50", kind=kind) for kind in ("train", "test"))
+    closed_set(known, drawn(asked, queries))
 
 
 def federalist(data, _):
@@ -72,20 +61,14 @@ def few(data, queries):
             right = wrong = absent = 0
             for _ in range(trials := queries or 40):
                 stranger, *names = rng.sample(sorted(texts), size + 1)
-                drawn = {author: rng.sample(texts[author], 2) for author in (stranger, *names)}
-                lineup = penname.Lineup({author: drawn[author][0] for author in names})
-                named = lineup.attribute(drawn[names[0]][1]).author
+                taken = {author: rng.sample(texts[author], 2) for author in (stranger, *names)}
+                lineup = penname.Lineup({author: taken[author][0] for author in names})
+                named = lineup.attribute(taken[names[0]][1]).author
                 right, wrong = right + (named == names[0]), wrong + (named not in (names[0], None))
-                absent += lineup.attribute(drawn[stranger][1]).author is not None
+                absent += lineup.attribute(taken[stranger][1]).author is not None
             print(f"{name}, {size} candidate(s), {trials} trials: named rightly {right}", end="")
             print(f", wrongly {wrong}, when the author is absent {absent}")
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (essays, reuters, federalist, few)}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("task", choices=tasks)
-    parser.add_argument("--queries", type=int)
-    arguments = parser.parse_args()
-    tasks[arguments.task](arguments.data, arguments.queries)
+    main(__doc__, essays, reuters, federalist, few)

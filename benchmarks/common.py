@@ -1,13 +1,41 @@
 """What the benchmarks share."""
 
+import argparse
+import random
 import resource
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from penname.text.rows import read_records
 
 
-def rows(data, name):
-    return read_records(data / f"{name}.jsonl.gz")
+def rows(data, name, **wanted):
+    found = read_records(data / f"{name}.jsonl.gz")
+    return [row for row in found if all(row[key] == value for key, value in wanted.items())]
+
+
+def drawn(some, most):
+    return random.Random(0).sample(some, min(most or len(some), len(some)))
+
+
+def grouped(some, key, field=None):
+    groups = defaultdict(list)
+    for row in some:
+        groups[row[key]].append(row[field] if field else row)
+    return dict(groups)
+
+
+def main(description, *tasks):
+    """Each task takes the data folder and a size, which is None for its own default."""
+    by_name = {task.__name__: task for task in tasks}
+    parser = argparse.ArgumentParser(description=description.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("tasks", nargs="+", choices=by_name)
+    parser.add_argument("--queries", type=int)
+    arguments = parser.parse_args()
+    for name in arguments.tasks:
+        by_name[name](arguments.data, arguments.queries)
 
 
 def apart(function, *arguments):

@@ -10,15 +10,9 @@ from pathlib import Path
 import bm25s
 import numpy as np
 from common import rows
-from sklearn.metrics import roc_curve
 
 import penname
-
-
-def equal_error_rate(truth, scores):
-    false, hits, _ = roc_curve(truth.ravel(), scores.ravel(), drop_intermediate=False)
-    closest = np.abs(false - (1 - hits)).argmin()
-    return (false[closest] + 1 - hits[closest]) / 2
+from penname.measures.rates import equal_error_rate
 
 
 def measure(pairs, queries):

@@ -4,9 +4,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 from hypothesis import settings
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from penname import defaults
 from penname.cli.app import main
+from penname.models.hub import Source, fetch
 
 settings.register_profile("quick", max_examples=150, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -41,3 +45,20 @@ def jsonl(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    folder, real = tmp_path_factory.mktemp("bart"), fetch(Source.parse(defaults.GENERATOR_BASE))
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    sizes = {f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()}
+    torch.manual_seed(0)
+    config = AutoConfig.from_pretrained(real, d_model=16, init_std=0.2, **sizes)
+    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(real).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_llm():
+    return "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"

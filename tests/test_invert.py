@@ -2,7 +2,7 @@ import pytest
 import sacrebleu
 
 import penname
-from penname.inversion.targeting import likelihood_ratio, targeted
+from penname.inversion.targeting import targeted
 from penname.measures.bleu import expected_bleu
 
 PARAPHRASE = "Yesterday I purchased 12 apples from the Millbrook market."
@@ -101,7 +101,8 @@ def test_targeting_favours_the_authors_own_wording(examples, mode):
         "I do not know. I am very tired today, and I want to sleep.",
         "i dunno... im so tired today and i wanna sleep lol",
     )
-    assert likelihood_ratio(*pair, casual) > likelihood_ratio(*pair, formal)
+    told, misled = (sum(nats for _, nats in m.surprisals([pair])[0]) for m in (casual, formal))
+    assert told < misled
 
 
 def test_the_strength_dial_runs_from_untargeted_to_targeted(examples):

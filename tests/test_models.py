@@ -11,8 +11,9 @@ from penname.errors import ModelError
 from penname.models import hub, kernels
 from penname.models.adapters import read_record
 from penname.models.entailment import load_entailment
-from penname.models.generator import load_generator
-from penname.models.hardware import pick_device
+from penname.models.generator import Seq2Seq, load_generator
+from penname.models.hardware import has_fast_integers, pick_device
+from penname.models.integers import IntegerLinear
 from penname.models.loading import load
 from penname.shipped import WEIGHTS
 
@@ -82,3 +83,27 @@ def test_shipped_weights_fit_the_budget_and_record_their_base():
             name,
             defaults.GENERATOR_BASE,
         )
+
+
+@pytest.mark.skipif(not has_fast_integers(torch.device("cpu")), reason="needs an x86 processor")
+def test_integers_agree_with_float32_and_give_way_where_they_do_not(monkeypatch):
+    monkeypatch.setattr(kernels, "has_fast_bfloat16", lambda _: False)
+    pair = (
+        "We arrived at the lake at noon; it was very cold.",
+        "We got to the lake at noon. So cold!",
+    )
+
+    def surprisals(exact):
+        model = Seq2Seq(
+            *load(AutoModelForSeq2SeqLM, defaults.INVERTER), torch.device("cpu"), exact=exact
+        )
+        values = torch.tensor([nats for _, nats in model.surprisals([pair])[0]])
+        return values, isinstance(model.model.lm_head, IntegerLinear)
+
+    (plain, _), (fast, is_integer) = surprisals(True), surprisals(False)
+    assert (is_integer, (fast - plain).abs().mean() < 0.2) == (True, True)
+    forward = IntegerLinear.forward
+    monkeypatch.setattr(IntegerLinear, "forward", lambda *given: -forward(*given))
+    model = torch.nn.Sequential(torch.nn.Linear(512, 512)).requires_grad_(False)
+    kernels.speed_up(model, torch.device("cpu"), exact=False, trial=lambda _: model(torch.eye(512)))
+    assert not isinstance(model[0], IntegerLinear)

@@ -5,12 +5,10 @@ import pytest
 import torch
 from peft import PeftModel
 from safetensors.torch import load_file
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM
 
 import penname
-from penname import defaults
 from penname.models.adapters import TENSORS
-from penname.models.hub import Source, fetch
 from penname.models.loading import load
 from penname.models.tensors import load_tensors
 from penname.style.weighted_grams import LearntWeights, counted, tf_idf
@@ -23,18 +21,6 @@ ORIGINAL = (
     "We got to the lake at noon. It was cold. Really cold. Then we drove back home in the dark."
 )
 PARAPHRASE = "We reached the lake at noon. It was really cold. We then drove back home after dark."
-
-
-@pytest.fixture(scope="module")
-def tiny_bart(tmp_path_factory):
-    folder, real = tmp_path_factory.mktemp("bart"), fetch(Source.parse(defaults.GENERATOR_BASE))
-    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
-    sizes = {f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()}
-    torch.manual_seed(0)
-    config = AutoConfig.from_pretrained(real, d_model=16, init_std=0.2, **sizes)
-    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
-    AutoTokenizer.from_pretrained(real).save_pretrained(folder)
-    return folder
 
 
 @pytest.fixture

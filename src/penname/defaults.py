@@ -1,6 +1,6 @@
 """Default settings that the command line shows. Nothing here imports a heavy library."""
 
-from typing import Final
+from typing import Any, Final
 
 GENERATOR_BASE = "facebook/bart-base@aadd2ab0ae0c8268c7c9693540e9904811f36177"
 SCORER = "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e"
@@ -10,6 +10,36 @@ SENTENCES = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1
 OBSERVER = "distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa"
 MASKED = "distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be"
 FILLER = "google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
+
+# The inversion paper's models, and its table 12. A batch of 64 is 16 on each of its four GPUs.
+PAPER: dict[str, dict[str, Any]] = {
+    "inverter": {
+        "base": "mistralai/Mistral-7B-Instruct-v0.3",
+        "style": "rrivera1849/LUAR-MUD",
+        "rank": 32,
+        "alpha": 64,
+        "dropout": 0.1,
+        "batch_size": 16,
+        "learning_rate": 2e-5,
+        "steps": 6400,
+        "minutes": 6000,
+    },
+    "detector": {"base": "FacebookAI/roberta-large"},
+    "dataset": {
+        "paraphraser": [
+            "mistralai/Mistral-7B-Instruct-v0.3",
+            "microsoft/Phi-3-mini-4k-instruct",
+            "meta-llama/Llama-3.1-8B-Instruct",
+        ],
+        "topic": ["politics", "PoliticalDiscussion"],
+        "style": "rrivera1849/LUAR-MUD",
+        "meaning": "sentence-transformers/all-mpnet-base-v2",
+    },
+    "experiment": {
+        "style": "rrivera1849/LUAR-CRUD",
+        "meaning": "sentence-transformers/all-mpnet-base-v2",
+    },
+}
 
 # Adapters that ship in the package.
 INVERTER = "inverter"

@@ -8,7 +8,10 @@ import typer
 from penname.cli import (
     attribute,
     audit,
+    batch,
+    dataset,
     detect,
+    experiment,
     invert,
     models,
     obfuscate,
@@ -37,6 +40,9 @@ app.command()(detect.detect)
 app.command()(uid.uid)
 app.command()(serve.serve)
 app.command()(models.models)
+app.command()(dataset.dataset)
+app.command()(experiment.experiment)
+app.command()(batch.batch)
 app.add_typer(train.app, name="train")
 
 

@@ -32,8 +32,8 @@ def attribute(
     as_json: AsJson = False,
 ) -> None:
     """Name the author of a text, or nobody. Rows that share a group are judged together."""
-    from penname.cli.batch import run_rows
     from penname.cli.outputs import reporting
+    from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.corpora import by_author, grouped, read_corpus
     from penname.text.rows import Row, read_rows

@@ -28,8 +28,8 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """See how far a text points to you, and what gives you away."""
-    from penname.cli.batch import run_rows
     from penname.cli.outputs import reporting
+    from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.corpora import OwnWriting, read_corpus
     from penname.text.rows import Row, read_rows

@@ -33,8 +33,8 @@ def detect(
     as_json: AsJson = False,
 ) -> None:
     """Judge whether a text is human, machine-written or paraphrased, and mark the words."""
-    from penname.cli.batch import run_rows
     from penname.cli.outputs import reporting
+    from penname.cli.running import run_rows
     from penname.progress import Report, notice
     from penname.text.rows import Row, read_rows
 

@@ -8,7 +8,7 @@ from typer import Option
 
 import penname
 from penname import defaults
-from penname.cli.options import AsJson, Device, Inputs, Model, with_columns
+from penname.cli.options import AllowRemote, AsJson, Device, Inputs, with_columns
 from penname.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,13 +36,16 @@ def invert(
     against: Annotated[
         Path | None, Option(metavar="FILE", help="Score the samples against this text.")
     ] = None,
-    model: Model = defaults.INVERTER,
+    model: Annotated[
+        str, Option(help="A hub name, a folder, or the address of a server that holds an inverter.")
+    ] = defaults.INVERTER,
+    allow_remote: AllowRemote = False,
     seed: Annotated[int, Option(help="Another seed gives other samples.")] = 0,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Reconstruct the likely original of an LLM's paraphrase. --json gives the samples too."""
-    from penname.cli.batch import run_rows
+    from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.corpora import OwnWriting, read_corpus, read_whole
     from penname.text.rows import Row, read_rows
@@ -55,13 +58,22 @@ def invert(
     def verb(row: Row, report: Report) -> Scored:
         if author and not writing.of(row):
             raise InputError("--as has nothing by this row's author.")
+
+        from penname.inversion.targeting import served_inverter
+        from penname.models.choice import is_address
+
+        own, served = writing.of(row), None
+        if is_address(model):
+            if own and (targeting, strength) != ("examples", 1):
+                raise InputError("A served model is aimed only with --targeting examples, in full.")
+            own, served = [], served_inverter(model, own, allow_remote=allow_remote)
         result = penname.invert(
             row.text,
             n,
-            author=writing.of(row) or None,
+            author=own or None,
             targeting=targeting,
             strength=strength,
-            model=model,
+            model=served or model,
             seed=seed,
             device=device,
             report=report,

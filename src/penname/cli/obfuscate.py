@@ -9,7 +9,7 @@ from typer import Option
 import penname
 from penname import defaults
 from penname.cli.audit import auditors
-from penname.cli.options import AsJson, Crowd, Device, Inputs, Model, with_columns
+from penname.cli.options import AllowRemote, AsJson, Crowd, Device, Inputs, Model, with_columns
 from penname.errors import InputError
 
 if TYPE_CHECKING:
@@ -60,10 +60,7 @@ def obfuscate(
         str | None, _research("An OpenAI-compatible server to ask too.", metavar="URL")
     ] = None,
     server_model: Annotated[str | None, _research("Which of its models.")] = None,
-    allow_remote: Annotated[
-        bool,
-        Option("--allow-remote", help="Let --server be off this machine. Your text goes there."),
-    ] = False,
+    allow_remote: AllowRemote = False,
     model: Model = defaults.REWRITER,
     entailment: Annotated[
         str, _research("The model that checks meaning.", show_default="DeBERTa-v3-base")
@@ -74,9 +71,9 @@ def obfuscate(
 ) -> None:
     """Reword a text so that its style points less to its author. Read the result before use."""
     from penname.cli import rewritten
-    from penname.cli.batch import run_rows
     from penname.cli.display import coloured_diff, stdout, write_text
     from penname.cli.outputs import check_plot
+    from penname.cli.running import run_rows
     from penname.progress import Report, stderr
     from penname.text.corpora import OwnWriting, read_corpus
     from penname.text.drafts import document_of

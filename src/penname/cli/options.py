@@ -4,9 +4,11 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+
+from penname import defaults
 
 Inputs = Annotated[
     list[Path],
@@ -19,8 +21,32 @@ ReportFile = Annotated[
     Path | None,
     Option("--report", metavar="FILE", help="Also write one .html page, or a .csv summary."),
 ]
+AllowRemote = Annotated[
+    bool, Option("--allow-remote", help="Let a server be off this machine. Your text goes there.")
+]
 Crowd = Annotated[
     Path | None, Option(metavar="CORPUS", help="Writing by the others who could be suspected.")
+]
+
+
+def _use_preset(context: Context, name: str | None) -> None:
+    if name:
+        context.default_map = defaults.PAPER.get(str(context.info_name), {})
+
+
+Preset = Annotated[
+    Literal["paper"] | None,
+    Option(
+        callback=_use_preset,
+        is_eager=True,
+        help="Take the paper's models and settings as defaults.",
+    ),
+]
+Meaning = Annotated[
+    str, Option(help="The sentence encoder that judges meaning.", show_default="MiniLM")
+]
+Workers = Annotated[
+    int | None, Option(min=1, help="Run on Ray with so many workers. RAY_ADDRESS names a cluster.")
 ]
 
 

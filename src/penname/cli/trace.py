@@ -35,8 +35,8 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Find the passages of a text that were copied or paraphrased from a source."""
-    from penname.cli.batch import run_rows
     from penname.cli.outputs import reporting
+    from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.corpora import by_id, corpus_rows, read_whole, readable_by_id
     from penname.text.rows import Row, read_rows

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from penname import defaults
-from penname.cli.options import Device
+from penname.cli.options import Device, Preset
 from penname.errors import InputError
 
 app = typer.Typer(help="Train a model. Repeat a command to resume it.", no_args_is_help=True)
@@ -50,7 +50,16 @@ def generator(
         ),
     ] = defaults.GENERATOR_BASE,
     leave_out: LeaveOut = None,
+    style: Annotated[str, Option(help="The encoder of authors, for targeting.")] = defaults.STYLE,
     rank: Rank = 32,
+    alpha: Annotated[
+        int | None, Option(min=1, help="LoRA's alpha.", show_default="the rank")
+    ] = None,
+    dropout: Annotated[float, Option(min=0, max=0.9, help="LoRA's dropout.")] = 0.0,
+    batch_size: Annotated[
+        int | None, Option(min=1, help="For each process, and half that with examples.")
+    ] = None,
+    preset: Preset = None,
     learning_rate: Rate = 1e-3,
     seed: int = 0,
     device: Device = "auto",
@@ -61,7 +70,16 @@ def generator(
     from penname.training.trainer import Budget
 
     recipe = GeneratorRecipe(
-        str(context.info_name), base, weights, rank, seed=seed, leave_out=leave_out or []
+        str(context.info_name),
+        base,
+        weights,
+        rank,
+        seed=seed,
+        leave_out=leave_out or [],
+        style=style,
+        alpha=alpha,
+        dropout=dropout,
+        batch_size=batch_size,
     )
     train_generator(recipe, pairs, out, Budget(minutes, steps, learning_rate), device)
     typer.echo(f"Saved the {recipe.task}. Use it with --model {out}")
@@ -154,6 +172,7 @@ def detector(
     leave_out: LeaveOut = None,
     base: EncoderBase = defaults.STYLE_BASE,
     rank: Rank = 16,
+    preset: Preset = None,
     learning_rate: Rate = 1e-3,
     seed: int = 0,
     device: Device = "auto",

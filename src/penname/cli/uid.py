@@ -27,8 +27,8 @@ def uid(
     as_json: AsJson = False,
 ) -> None:
     """Measure how evenly a text spreads its information. --json gives every token's surprisal."""
-    from penname.cli.batch import run_rows
     from penname.cli.outputs import check_plot
+    from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.rows import Row, read_rows
 

@@ -8,7 +8,9 @@ from penname.errors import InputError
 from penname.inversion.agreement import Agreement, agreements
 from penname.inversion.choosing import choose
 from penname.inversion.targeting import targeted
-from penname.models.generator import Generator, load_generator
+from penname.models.choice import generator_for
+from penname.models.generator import Generator
+from penname.models.prompts import INVERT
 from penname.models.strategies import Sampling
 from penname.progress import Report, silent
 from penname.text.document import Document
@@ -39,6 +41,7 @@ def invert(
     author: str | Iterable[str] | None = None,
     targeting: str = defaults.TARGETING,
     strength: float = 1.0,
+    temperature: float = TEMPERATURE,
     model: str | Generator = defaults.INVERTER,
     seed: int = 0,
     device: str = "auto",
@@ -50,16 +53,18 @@ def invert(
     """
     if not 1 <= n <= defaults.MOST_SAMPLES:
         raise InputError(f"Ask for 1 to {defaults.MOST_SAMPLES} samples, not {n}.")
+    if not temperature > 0:
+        raise InputError(f"Give a temperature above 0, not {temperature}.")
     require_english(text)
     generator: Generator
     if author is None:
-        generator = load_generator(model, device) if isinstance(model, str) else model
+        generator = generator_for(model, device, INVERT) if isinstance(model, str) else model
     elif isinstance(model, str):
         generator = targeted(model, texts_of(author), targeting, strength, device)
     else:
         raise InputError("Aiming at an author needs a model's name or folder.")
     prose = [passage for passage in passages(Document.plain(text), WINDOW) if passage.is_prose]
-    drawn = generator.generate([p.text for p in prose], Sampling(n, TEMPERATURE, TOP_P, seed))
+    drawn = generator.generate([p.text for p in prose], Sampling(n, temperature, TOP_P, seed))
     chosen: list[Edit] = []
     rivals: list[list[str]] = []
     samples: list[list[Edit]] = [[] for _ in range(n)]

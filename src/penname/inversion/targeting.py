@@ -1,5 +1,6 @@
 """Inverting toward an author, by examples of their writing or by its style vector (section 4.2)."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,8 +9,12 @@ import torch
 from penname import defaults
 from penname.errors import InputError, ModelError
 from penname.models.adapters import adapter_folder, adapter_hash, load_head, read_record
-from penname.models.generator import Seq2Seq, load_generator
-from penname.models.hints import NO_HINT, SOFT_TOKENS, Hint, Projector
+from penname.models.causal import Causal
+from penname.models.choice import local_generator
+from penname.models.generator import Seq2Seq
+from penname.models.hints import HELD, SOFT_TOKENS, Hint, Projector
+from penname.models.prompts import tuned_prompt
+from penname.models.server import Server
 from penname.style.choice import style_encoder
 from penname.style.interface import passages_of
 from penname.text.passages import plain_form
@@ -34,24 +39,29 @@ def example_tokens(examples: Sequence[str], tokenizer: Any) -> list[int]:
 
 def targeted(
     setting: str, writing: Iterable[str], mode: str, strength: float, device: str = "auto"
-) -> Seq2Seq:
+) -> Seq2Seq | Causal:
     """The generator, leaning toward the author of `writing`. `mode` is examples or embedding."""
     if not 0 <= strength <= defaults.MOST_STRENGTH:
         raise InputError(f"Give a strength from 0 to {defaults.MOST_STRENGTH}, not {strength}.")
-    generator = load_generator(setting, device)
+    generator = local_generator(setting, device)
     return generator.hinted(_hint(writing, mode, setting, generator, device), strength)
 
 
-def likelihood_ratio(paraphrase: str, inversion: str, aimed: Seq2Seq) -> float:
-    """In nats a token: how much likelier the inversion is once the model is told of the author."""
-    told, plain = (
-        [nats for _, nats in model.surprisals([(paraphrase, inversion)])[0]]
-        for model in (aimed, aimed.hinted(NO_HINT, 0))
-    )
-    return (sum(plain) - sum(told)) / len(told)
+def served_inverter(setting: str, writing: Sequence[str], *, allow_remote: bool = False) -> Server:
+    """A trained decoder-only inverter behind a server. It can be aimed only by examples."""
+    address, _, model = setting.partition("#")
+    prompt = functools.partial(tuned_prompt, "inverter", examples=_spread(writing))
+    return Server(address, model or None, prompt=prompt, chats=False, allow_remote=allow_remote)
 
 
-def _hint(writing: Iterable[str], mode: str, setting: str, generator: Seq2Seq, device: str) -> Hint:
+def _spread(texts: Sequence[str]) -> list[str]:
+    passages = [passage for text in sorted(texts) for passage in example_passages(text)]
+    return passages[:: max(1, len(passages) // EXAMPLES)][:EXAMPLES]
+
+
+def _hint(
+    writing: Iterable[str], mode: str, setting: str, generator: Seq2Seq | Causal, device: str
+) -> Hint:
     folder = adapter_folder(setting)
     if not folder or not (record := read_record(folder)).get("style_sha256"):
         raise ModelError(f"'{setting}' cannot aim at an author. Train it on pairs with 'author'.")
@@ -59,9 +69,8 @@ def _hint(writing: Iterable[str], mode: str, setting: str, generator: Seq2Seq, d
     if not texts:
         raise InputError("Give some writing by the author to aim at.")
     if mode == "examples":
-        passages = [passage for text in texts for passage in example_passages(text)]
-        spread = passages[:: max(1, len(passages) // EXAMPLES)][:EXAMPLES]
-        return Hint(example_tokens(spread, generator.tokenizer))
+        examples = _spread(texts)
+        return Hint(example_tokens(examples, generator.tokenizer), examples=examples)
     if mode != "embedding":
         raise InputError(f"There is no targeting '{mode}'. Choose examples or embedding.")
     if adapter_hash(record["style"]) != record["style_sha256"]:
@@ -70,5 +79,4 @@ def _hint(writing: Iterable[str], mode: str, setting: str, generator: Seq2Seq, d
     vector = torch.from_numpy(style_encoder(record["style"], sets, device).embed(sets))
     projector = Projector(vector.shape[1], generator.model.config.hidden_size)
     load_head(projector, folder)
-    places = [generator.tokenizer.pad_token_id] * SOFT_TOKENS
-    return Hint(places, projector(vector)[0].detach())
+    return Hint([HELD] * SOFT_TOKENS, projector(vector)[0].detach())

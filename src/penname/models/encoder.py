@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 from penname.models.batching import by_length, padded
 from penname.models.hardware import pick_device
-from penname.models.kernels import speed_up
+from penname.models.kernels import Trial, speed_up
 from penname.models.loading import load
 
 _BATCH_TOKENS = 1024
@@ -34,11 +34,16 @@ class MeanPooled(torch.nn.Module):
         return masked_mean(self.backbone(input_ids=ids, attention_mask=mask)[0], mask)
 
 
+def network_trial(network: torch.nn.Module, tokenizer: Any) -> Trial:
+    """For a network that takes ids and a mask."""
+    return lambda text: network(*padded([tokenizer(text).input_ids], 0))
+
+
 class TextEncoder:
     def __init__(
         self, network: torch.nn.Module, tokenizer: Any, device: torch.device, *, exact: bool = False
     ) -> None:
-        speed_up(network, device, exact=exact)
+        speed_up(network, device, exact=exact, trial=network_trial(network, tokenizer))
         self.network, self.tokenizer, self.device = network.eval(), tokenizer, device
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -26,7 +26,11 @@ class EntailmentModel:
         labels = {name.lower(): int(index) for index, name in model.config.id2label.items()}
         if "entailment" not in labels:
             raise ModelError(f"The entailment model has no such label, only {', '.join(labels)}.")
-        speed_up(model, device, exact=exact)
+
+        def trial(text: str) -> Any:
+            return model.base_model(**tokenizer(text, text, return_tensors="pt"))[0]
+
+        speed_up(model, device, exact=exact, trial=trial)
         self.model, self.tokenizer, self.device = model, tokenizer, device
         self.label = labels["entailment"]
         self.longest = model.config.max_position_embeddings - 2

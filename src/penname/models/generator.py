@@ -34,7 +34,11 @@ class Generator(Protocol):
 
 class Seq2Seq:
     def __init__(self, model: Any, tokenizer: Any, device: torch.device, *, exact: bool = False):
-        speed_up(model, device, exact=exact)
+        def trial(text: str) -> Any:
+            ids = tokenizer(text, return_tensors="pt").input_ids
+            return model(ids, labels=ids, use_cache=False).logits
+
+        speed_up(model, device, exact=exact, trial=trial)
         self.model, self.tokenizer, self.device = model, tokenizer, device
         settings = model.generation_config
         opening = (settings.decoder_start_token_id, settings.forced_bos_token_id)
@@ -92,7 +96,7 @@ class Seq2Seq:
         rows = [source + hint.tokens for source in sources]
         ids, mask = (part.to(self.device) for part in padded(rows, self.tokenizer.pad_token_id))
         soft = None if hint.soft is None else hint.soft.repeat(len(rows), 1)
-        embedded = input_embeddings(self.model, ids, mask, soft)
+        embedded = input_embeddings(self.model, ids, soft)
         return self.model.get_encoder()(inputs_embeds=embedded, attention_mask=mask)[0], mask
 
     @torch.inference_mode()

@@ -1,18 +1,22 @@
-"""What a generator is told of the author, after the source so that the source keeps its places."""
+"""What a generator is told of the author, and how that reaches its input."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
 
 SOFT_TOKENS = 4
+# Among tokens, this holds a place for a soft one.
+HELD = -1
 _HIDDEN = 96
 
 
 class Hint(NamedTuple):
-    """Padding among the `tokens` holds a place for each row of `soft`."""
+    """An encoder reads `tokens` after its source. A decoder-only model is shown `examples`."""
 
     tokens: list[int]
     soft: torch.Tensor | None = None
+    examples: Sequence[str] = ()
 
 
 NO_HINT = Hint([])
@@ -33,12 +37,9 @@ class Projector(torch.nn.Module):
         return soft
 
 
-def input_embeddings(
-    model: Any, ids: torch.Tensor, mask: torch.Tensor, soft: torch.Tensor | None
-) -> torch.Tensor:
+def input_embeddings(model: Any, ids: torch.Tensor, soft: torch.Tensor | None) -> torch.Tensor:
     """The tokens' embeddings, with the rows of `soft` in turn in the places held for them."""
-    states: torch.Tensor = model.get_input_embeddings()(ids)
+    states: torch.Tensor = model.get_input_embeddings()(ids.clamp(min=0))
     if soft is None:
         return states
-    is_held = (ids == model.config.pad_token_id) & mask.bool()
-    return states.masked_scatter(is_held[:, :, None], soft.to(states))
+    return states.masked_scatter((ids == HELD)[:, :, None], soft.to(states))

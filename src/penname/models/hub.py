@@ -12,7 +12,7 @@ from penname.errors import ModelError
 from penname.progress import stderr
 
 # Inert files only: no pickled weights and no code.
-FILES = ["*.json", "merges.txt", "vocab.txt", "*.model", "model*.safetensors"]
+FILES = ["*.json", "*.jinja", "merges.txt", "vocab.txt", "*.model", "model*.safetensors"]
 
 
 class Source(NamedTuple):

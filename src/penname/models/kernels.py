@@ -1,14 +1,28 @@
 """Faster linear layers for the CPU, used only where they are seen to give the right answer."""
 
 import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch import nn
 from transformers.pytorch_utils import Conv1D
 
-from penname.models.hardware import has_fast_bfloat16
+from penname.models.hardware import has_fast_bfloat16, has_fast_integers
+from penname.models.integers import IntegerLinear
 
 _TOLERANCE = {torch.float32: 1e-4, torch.bfloat16: 2e-2}
+# How far a whole model's output in integers may stray, as a share of that output's spread.
+_INTEGER_TOLERANCE = 0.2
+_FEWEST_WEIGHTS = 2**17
+_TRIAL = (
+    "Last Tuesday we drove to the coast, but it rained all day (again!) and nobody wanted to swim. "
+    "The report says that prices rose by 12% in 2004. i dunno, maybe we'll try later..."
+)
+
+# Runs the model on a text.
+Trial = Callable[[str], torch.Tensor]
 
 
 class PackedLinear(nn.Module):
@@ -27,24 +41,62 @@ class PackedLinear(nn.Module):
         return result.float()
 
 
-def speed_up(model: nn.Module, device: torch.device, *, exact: bool) -> None:
-    """Move the model to the device. Unless `exact`, a CPU that can multiplies in bfloat16."""
+def speed_up(
+    model: nn.Module, device: torch.device, *, exact: bool, trial: Trial | None = None
+) -> None:
+    """Move the model to the device. Unless `exact`, a CPU multiplies in bfloat16 if it can.
+
+    One that cannot uses integers instead, if the `trial` comes out as it does in float32.
+    """
     model.to(device)
-    reduced = not exact and has_fast_bfloat16(device)
-    dtype = torch.bfloat16 if reduced else torch.float32
-    if device.type != "cpu" or not _kernel_is_sound(dtype):
+    if device.type != "cpu":
         return
-    for parent in list(model.modules()):
-        # T5 reads the `weight` of its own feed-forward layers.
-        if hasattr(parent, "wo"):
-            continue
-        for name, layer in list(parent.named_children()):
-            if isinstance(layer, nn.Linear | Conv1D):
-                weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
-                setattr(parent, name, PackedLinear(weight, layer.bias, dtype))
+    dtype = torch.bfloat16 if not exact and has_fast_bfloat16(device) else torch.float32
+    if trial and not exact and dtype == torch.float32 and has_fast_integers(device):
+        _use_integers(model, trial)
+    for parent, name, layer in _linear_layers(model) if _kernel_is_sound(dtype) else ():
+        setattr(parent, name, PackedLinear(_weight(layer), layer.bias, dtype))
     # What is left still lies in the model's mapped file, and would keep all of that in memory.
     for weight in (*model.parameters(), *model.buffers()):
         weight.data = weight.data.clone()
+
+
+@torch.no_grad()
+def _use_integers(model: nn.Module, trial: Trial) -> None:
+    large = [found for found in _linear_layers(model) if found[2].weight.numel() >= _FEWEST_WEIGHTS]
+    seen = defaultdict(list)
+    hooks = [
+        layer.register_forward_pre_hook(
+            lambda own, given: seen[own].append(given[0].flatten(0, -2))
+        )
+        for *_, layer in large
+    ]
+    plain = trial(_TRIAL)
+    for hook in hooks:
+        hook.remove()
+    try:
+        for parent, name, layer in (found for found in large if sum(map(len, seen[found[2]])) > 1):
+            setattr(parent, name, IntegerLinear(_weight(layer), layer.bias, torch.cat(seen[layer])))
+        # Logits mean the same whatever is added to a whole row.
+        plain, fast = (rows - rows.mean(-1, keepdim=True) for rows in (plain, trial(_TRIAL)))
+        is_sound = bool((fast - plain).norm() < _INTEGER_TOLERANCE * plain.norm())
+    except (AttributeError, RuntimeError):
+        is_sound = False
+    for parent, name, layer in () if is_sound else large:
+        setattr(parent, name, layer)
+
+
+def _linear_layers(model: nn.Module) -> Iterator[tuple[nn.Module, str, Any]]:
+    # T5 reads the `weight` of its own feed-forward layers.
+    for parent in [parent for parent in model.modules() if not hasattr(parent, "wo")]:
+        for name, layer in list(parent.named_children()):
+            if isinstance(layer, nn.Linear | Conv1D):
+                yield parent, name, layer
+
+
+def _weight(layer: Any) -> torch.Tensor:
+    weight: torch.Tensor = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+    return weight
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """What a prompted model is asked, and what is left of its reply without the chatter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 Prompt = Callable[[str], str]
 
@@ -9,6 +9,10 @@ Prompt = Callable[[str], str]
 PARAPHRASE: Prompt = (
     "Rephrase the following passage: {}\n\nOnly output the rephrased-passage, "
     "do not include any other details.\n\nRephrased passage:"
+).format
+REPLY: Prompt = "Write a response to the following Reddit comment: {}".format
+INVERT: Prompt = (
+    "The following passage is a mix of human and machine text, recover the original human text: {}"
 ).format
 
 _LEAD_IN = re.compile(
@@ -28,6 +32,22 @@ _REFUSAL = re.compile(
     r"(?:help with|assist|fulfil|comply|rephras|rewrit|paraphras|provide|create).*",
     re.IGNORECASE | re.DOTALL,
 )
+
+
+def tuned_prompt(task: str, text: str, examples: Sequence[str] = ()) -> str:
+    """What a decoder-only inverter or rewriter is trained to complete."""
+    shown = "".join(f"Example: {example}\n-----\n" for example in examples)
+    shown = shown and f"Here are examples of the original author:\n{shown}"
+    request = PARAPHRASE(text) if task == "rewriter" else shown + INVERT(text)
+    return f"[INST] {request} [/INST]\n###Output:"
+
+
+def invert_with_pairs(pairs: Sequence[tuple[str, str]]) -> Prompt:
+    """The prompted baseline, shown some originals with their paraphrases."""
+    shown = "".join(f"Paraphrase: {new}\nOriginal: {old}\n-----\n" for old, new in pairs)
+    return lambda text: (
+        f"Here are examples of paraphrases and their original:\n{shown}{INVERT(text)}"
+    )
 
 
 def without_chatter(reply: str, source: str) -> str:

@@ -25,7 +25,11 @@ _TREE_TOKENS = 400
 
 class Scorer:
     def __init__(self, model: Any, tokenizer: Any, device: torch.device, *, exact: bool = True):
-        speed_up(model, device, exact=exact)
+        def trial(text: str) -> Any:
+            ids = torch.tensor([[tokenizer.eos_token_id, *tokenizer(text).input_ids]])
+            return model(ids, use_cache=False).logits
+
+        speed_up(model, device, exact=exact, trial=trial)
         self.model, self.tokenizer, self.device = model, tokenizer, device
         positions = getattr(model.config, "max_position_embeddings", _LONGEST_CONTEXT)
         self.context = min(_LONGEST_CONTEXT, positions)

@@ -20,7 +20,10 @@ _RETRIES = 5
 
 
 class Server:
-    """A `Generator`. A refused, empty or cut-off reply is None."""
+    """A `Generator`. A refused, empty or cut-off reply is None.
+
+    Unless it `chats`, the prompt is sent as it is, to be completed.
+    """
 
     def __init__(
         self,
@@ -28,6 +31,7 @@ class Server:
         model: str | None = None,
         *,
         prompt: Prompt = PARAPHRASE,
+        chats: bool = True,
         allow_remote: bool = False,
         timeout: float = 300,
     ) -> None:
@@ -51,7 +55,7 @@ class Server:
             max_retries=_RETRIES,
             http_client=transport,
         )
-        self.takes_n = True
+        self.takes_n, self.chats = True, chats
         self.model = model or self._only_model()
 
     def generate(self, texts: Sequence[str], strategy: Strategy) -> Iterator[list[str | None]]:
@@ -70,13 +74,7 @@ class Server:
         while missing := strategy.outputs - len(replies):
             count = missing if self.takes_n else 1
             try:
-                choices = self.client.chat.completions.create(
-                    model=self.model,
-                    messages=[{"role": "user", "content": self.prompt(text)}],
-                    n=count,
-                    max_tokens=len(text) // 2 + 120,
-                    **settings,
-                ).choices
+                choices = self._ask(text, n=count, max_tokens=len(text) // 2 + 120, **settings)
             except self.errors.APIError as error:
                 if count == 1 or not isinstance(error, self.errors.BadRequestError):
                     raise self._failure(error) from None
@@ -84,13 +82,25 @@ class Server:
                 continue
             if not choices:
                 raise ModelError(f"The server at {self.address} gave no reply.")
-            replies += [
-                without_chatter(choice.message.content or "", text) or None
-                if choice.finish_reason == "stop"
-                else None
-                for choice in choices[:missing]
-            ]
+            replies += [without_chatter(reply, text) or None for reply in choices[:missing]]
         return replies
+
+    def _ask(self, text: str, **settings: Any) -> list[str]:
+        if self.chats:
+            messages = [{"role": "user", "content": self.prompt(text)}]
+            answer = self.client.chat.completions.create(
+                model=self.model, messages=messages, **settings
+            )
+        else:
+            answer = self.client.completions.create(
+                model=self.model, prompt=self.prompt(text), **settings
+            )
+        return [
+            (choice.message.content if self.chats else choice.text) or ""
+            if choice.finish_reason == "stop"
+            else ""
+            for choice in answer.choices or ()
+        ]
 
     def _only_model(self) -> str:
         try:

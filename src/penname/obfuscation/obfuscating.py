@@ -8,6 +8,7 @@ from dataclasses import replace
 from penname import defaults
 from penname.errors import InputError
 from penname.inversion.targeting import targeted
+from penname.models.choice import generator_for
 from penname.models.entailment import Entailment, load_entailment
 from penname.models.generator import Generator, load_generator
 from penname.models.masked import load_masked_model
@@ -106,7 +107,7 @@ def _proposers(
     seed: int | None,
     device: str,
 ) -> list[Proposer]:
-    generator = load_generator(model, device) if isinstance(model, str) else model
+    generator = generator_for(model, device) if isinstance(model, str) else model
     rewrites = Rewrites(generator, count, _TEMPERATURE, seed)
     proposers: list[Proposer] = [rewrites, Equivalents(), Surface(), Substitutions()]
     if strength >= _MASKED_FROM:

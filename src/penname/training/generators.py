@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from penname import defaults
 from penname.errors import InputError
 from penname.inversion.targeting import example_tokens
 from penname.models.adapters import adapter_hash
 from penname.models.batching import by_length, padded
-from penname.models.hints import SOFT_TOKENS, Projector, input_embeddings
+from penname.models.choice import is_causal
+from penname.models.hints import HELD, SOFT_TOKENS, Projector, input_embeddings
+from penname.models.prompts import tuned_prompt
 from penname.style.choice import style_encoder
 from penname.training.hinting import Authors
 from penname.training.lora import fit_adapter, with_adapter
@@ -46,6 +48,10 @@ class GeneratorRecipe:
     seed: int = 0
     leave_out: Sequence[str] = ()
     style: str = defaults.STYLE
+    alpha: int | None = None
+    dropout: float = 0.0
+    # Examples in each process's batch, in place of `batch_tokens`.
+    batch_size: int | None = None
 
 
 class Example(NamedTuple):
@@ -64,7 +70,7 @@ class _Hinted(torch.nn.Module):
     def forward(self, batch: Batch) -> Any:
         soft = self.head(batch["vectors"]) if self.head and "vectors" in batch else None
         return self.backbone(
-            inputs_embeds=input_embeddings(self.backbone, batch["ids"], batch["mask"], soft),
+            inputs_embeds=input_embeddings(self.backbone, batch["ids"], soft),
             attention_mask=batch["mask"],
             labels=batch["labels"],
             use_cache=False,
@@ -79,10 +85,16 @@ def train_generator(
     counts = {name: len(rows) for name, rows in splits["train"].items()}
     if any(name not in counts or not weight >= 0 for name, weight in recipe.weights.items()):
         raise InputError(f"Give weights of 0 or more, and only for: {', '.join(counts)}.")
-    backbone, tokenizer = with_adapter(AutoModelForSeq2SeqLM, recipe.base, recipe.rank, recipe.seed)
+    causal = is_causal(recipe.base)
+    kind = AutoModelForCausalLM if causal else AutoModelForSeq2SeqLM
+    backbone, tokenizer = with_adapter(
+        kind, recipe.base, recipe.rank, recipe.seed, recipe.alpha, recipe.dropout
+    )
     forwards = recipe.task == "rewriter"
     rows = [row for files in splits.values() for some in files.values() for row in some]
     synthetic = {row["paraphrase"] for row in rows if row.get("paraphraser") == defaults.REWRITER}
+    if all(row["paraphrase"] in synthetic for row in rows):
+        synthetic.clear()
     authors = None
     if not forwards and any(row.get("author") for row in rows):
         authors = Authors(rows, style_encoder(recipe.style, [], device))
@@ -91,26 +103,34 @@ def train_generator(
     def examples(split: str) -> Iterator[Example]:
         rng, files = random.Random(recipe.seed), pairs_of(splits[split])
         for unit, whole in mixture(files, recipe.weights, strict=forwards, seed=recipe.seed):
-            source, target = tokenizer([*unit] if forwards else [*reversed(unit)]).input_ids
             draw = rng.random() if authors and authors.others(whole.original) else 1.0
-            # A tag keeps the rewriter's habits from being taken for a real paraphraser's.
-            source += [tokenizer.unk_token_id] * (whole.paraphrase in synthetic)
+            shown, vector = [], None
             if authors and draw < _WITH_EXAMPLES:
-                hint = example_tokens(authors.examples(whole.original, rng), tokenizer)
-                yield Example(source + hint, target, has_examples=True)
+                shown = authors.examples(whole.original, rng)
             elif authors and draw < _WITH_EXAMPLES + _WITH_VECTOR:
-                places = [tokenizer.pad_token_id] * SOFT_TOKENS
-                yield Example(source + places, target, vector=authors.vector(whole.original, rng))
+                vector = authors.vector(whole.original, rng)
+            held = [] if vector is None else [HELD] * SOFT_TOKENS
+            given, wanted = unit if forwards else (unit.paraphrase, unit.original)
+            if causal:
+                source = held + tokenizer(tuned_prompt(recipe.task, given, shown)).input_ids
+                target = tokenizer.encode(f" {wanted}", add_special_tokens=False)
+                target.append(tokenizer.eos_token_id)
+                # The loss is on the completion only.
+                source, target = source + target, [_IGNORED_LABEL] * len(source) + target
             else:
-                yield Example(source, target)
+                source, target = tokenizer([given, wanted]).input_ids
+                # A tag keeps the rewriter's habits from being taken for a real paraphraser's.
+                source += [tokenizer.unk_token_id] * (whole.paraphrase in synthetic)
+                source += example_tokens(shown, tokenizer) if shown else held
+            yield Example(source, target, bool(shown), vector)
 
     held_out = itertools.islice(examples("valid"), _VALIDATION_UNITS)
     style_hash = adapter_hash(recipe.style) if dimensions else None
     job = Job(
         _Hinted(backbone, dimensions),
         loss=lambda model, batch: model(batch),
-        batches=_batches(examples("train"), tokenizer.pad_token_id, recipe),
-        validation=list(_batches(held_out, tokenizer.pad_token_id, recipe)),
+        batches=_batches(examples("train"), tokenizer.pad_token_id or 0, recipe),
+        validation=list(_batches(held_out, tokenizer.pad_token_id or 0, recipe)),
         recipe=asdict(recipe) | {"pairs": counts, "style_sha256": style_hash},
     )
     fit_adapter(job, budget, out, device)
@@ -125,7 +145,11 @@ def _batches(examples: Iterator[Example], filler: int, recipe: GeneratorRecipe) 
             some = [example for example in pool if example.has_examples == kind]
             # A token of the source costs well under half of what one of the target does.
             lengths = [max(len(e.source) // (1 + 2 * kind), len(e.target)) for e in some]
-            groups += [[some[i] for i in g] for g in by_length(lengths, recipe.batch_tokens)]
+            places = by_length(lengths, recipe.batch_tokens)
+            if size := recipe.batch_size and max(1, recipe.batch_size // (1 + kind)):
+                order = list(itertools.chain.from_iterable(places))
+                places = [order[start : start + size] for start in range(0, len(order), size)]
+            groups += [[some[i] for i in group] for group in places]
         for group in rng.sample(groups, len(groups)):
             ids, mask = padded([example.source for example in group], filler)
             labels, _ = padded([example.target for example in group], _IGNORED_LABEL)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
 from peft import LoraConfig, PeftModel, get_peft_model
 from peft.helpers import disable_input_dtype_casting
 
@@ -16,7 +17,15 @@ from penname.models.tensors import save_tensors
 from penname.training.trainer import Budget, Job, fit
 
 
-def with_adapter(kind: Any, base: str, rank: int, seed: int, **options: Any) -> tuple[Any, Any]:
+def with_adapter(
+    kind: Any,
+    base: str,
+    rank: int,
+    seed: int,
+    alpha: int | None = None,
+    dropout: float = 0.0,
+    **options: Any,
+) -> tuple[Any, Any]:
     """The model with an adapter on every linear layer, and its tokenizer.
 
     The adapter is fresh, unless `base` is itself one of ours: then training carries on from it.
@@ -26,7 +35,9 @@ def with_adapter(kind: Any, base: str, rank: int, seed: int, **options: Any) -> 
     torch.manual_seed(seed)
     if folder := adapter_folder(base):
         return PeftModel.from_pretrained(model, folder, is_trainable=True), tokenizer
-    config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+    config = LoraConfig(
+        r=rank, lora_alpha=alpha or rank, lora_dropout=dropout, target_modules="all-linear"
+    )
     return get_peft_model(model, config), tokenizer
 
 
@@ -34,6 +45,8 @@ def fit_adapter(job: Job, budget: Budget, out: Path, device: str) -> None:
     """Train, and save the adapter with the exact base that it belongs to, and any head on it."""
     with disable_input_dtype_casting(job.model):
         position = fit(job, budget, out, pick_device(device))
+    if not PartialState().is_main_process:
+        return
     if head := getattr(job.model, "head", None):
         save_tensors(out / HEAD, {k: w.half().cpu().numpy() for k, w in head.state_dict().items()})
     source = base_of(job.recipe["base"])

@@ -49,14 +49,14 @@ def samples_of(row: dict[str, str]) -> list[Sample]:
     if "paraphrase" in row:
         pair = cleaned(Pair(row["original"], row["paraphrase"]))
         source = Sample(pair.original, MACHINE if row.get("source_kind") == "machine" else HUMAN)
-        return [source, Sample(pair.paraphrase, PARAPHRASED, _family(row, "paraphraser"), source)]
+        return [source, Sample(pair.paraphrase, PARAPHRASED, family_of(row, "paraphraser"), source)]
     if "generator" not in row:
         return [Sample(row["text"], HUMAN)]
     text = " ".join(row["text"].split()[_PROMPT_WORDS:])
     is_human = row["generator"] == "human"
-    return [Sample(text, HUMAN) if is_human else Sample(text, MACHINE, _family(row, "generator"))]
+    return [Sample(text, HUMAN) if is_human else Sample(text, MACHINE, family_of(row, "generator"))]
 
 
-def _family(row: dict[str, str], key: str) -> str | None:
-    name = re.match(r"[a-z]+", row.get(key, "").lower())
+def family_of(row: dict[str, str], key: str) -> str | None:
+    name = re.match(r"[a-z]+", (row.get(key) or "").lower())
     return _FAMILIES.get(name[0], name[0]) if name else None

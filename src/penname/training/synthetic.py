@@ -32,10 +32,12 @@ def write_synthetic_pairs(corpus: Path, count: int, out: Path, device: str = "au
             print(json.dumps(pair | {"author": author, "split": "train"}), file=file)
 
 
-def reworded(texts: Sequence[str], rewriter: Generator, seed: int) -> Iterator[str]:
+def reworded(
+    texts: Sequence[str], rewriter: Generator, seed: int, sampling: Sampling | None = None
+) -> Iterator[str]:
     """One draw for each text, sentence by sentence. Sentences of like length go together."""
     parts = [[span.of(text) for span in sentences(text)] for text in texts]
     ordered = sorted({s for part in parts for s in part}, key=lambda s: (len(s), s))
-    outputs = rewriter.generate(ordered, Sampling(1, _TEMPERATURE, _TOP_P, seed))
+    outputs = rewriter.generate(ordered, sampling or Sampling(1, _TEMPERATURE, _TOP_P, seed))
     wordings = {old: new or old for old, (new,) in zip(ordered, outputs, strict=True)}
     return (" ".join(map(wordings.__getitem__, part)) for part in parts)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.utils import send_to_device
 
 from penname.models.hardware import has_fast_bfloat16
@@ -52,13 +52,16 @@ class Budget:
 
 def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Position:
     """Train the job's unfrozen weights in place, carrying on from the folder's checkpoint."""
-    accelerator = Accelerator(cpu=device.type == "cpu")
+    # A batch with no style vector leaves the projector unused.
+    sharing = DistributedDataParallelKwargs(find_unused_parameters=True)
+    accelerator = Accelerator(cpu=device.type == "cpu", kwargs_handlers=[sharing])
+    processes = accelerator.num_processes
     reduced = has_fast_bfloat16(accelerator.device)
     for weight in job.model.parameters():
         # Frozen weights are cast once here, where autocast would cast them at every step.
         if reduced and not weight.requires_grad:
             weight.data = weight.data.bfloat16()
-    # No dropout: runs are too short to overfit, and on a CPU its random masks are costly.
+    # No dropout but the adapter's own, if it has any: on a CPU its random masks are costly.
     model = accelerator.prepare(job.model).eval()
     weights = {name: w for name, w in job.model.named_parameters() if w.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.99), eps=job.damping, fused=True)
@@ -66,7 +69,11 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
     checkpoint = Checkpoint(folder / "checkpoint.safetensors", job.recipe, weights, optimizer)
     position = checkpoint.restore()
 
+    dropouts = [part for name, part in job.model.named_modules() if "lora_dropout" in name]
+
     def loss_on(batch: Batch) -> torch.Tensor:
+        for dropout in dropouts:
+            dropout.training = torch.is_grad_enabled()
         with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=reduced):
             return job.loss(model, send_to_device(batch, accelerator.device))
 
@@ -74,6 +81,8 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
         with torch.no_grad():
             loss = sum(loss_on(batch).item() for batch in job.validation) / len(job.validation)
         position.validation.append([position.step, round(loss, 4)])
+        if not accelerator.is_main_process:
+            return
         checkpoint.save(position)
         stderr.print(
             f"step {position.step}, {position.seconds / 60:.1f} min: validation loss {loss:.3f}"
@@ -84,7 +93,7 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
     validate_and_save()
     saved_at = position.seconds
     with progress_bar("Training") as report:
-        batches = iter(job.batches)
+        batches = itertools.islice(job.batches, accelerator.process_index, None, processes)
         # A resumed run passes over the batches that it has seen.
         next(itertools.islice(batches, position.step, position.step), None)
         while budget.spent(position) < 1:
@@ -95,7 +104,9 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
             optimizer.step()
             optimizer.zero_grad()
             position.step += 1
-            position.seconds += time.monotonic() - started
+            # Every process keeps the same clock, so that all stop at the same step.
+            took = torch.tensor(time.monotonic() - started, device=accelerator.device)
+            position.seconds += float(accelerator.reduce(took, "mean"))
             report(budget.spent(position), 1)
             if position.seconds - saved_at >= _CHECKPOINT_SECONDS:
                 validate_and_save()

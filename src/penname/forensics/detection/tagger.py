@@ -14,6 +14,7 @@ from transformers import AutoModel
 from penname.errors import ModelError
 from penname.models.adapters import adapter_folder, load_head, read_record
 from penname.models.batching import padded
+from penname.models.encoder import network_trial
 from penname.models.hardware import pick_device
 from penname.models.kernels import speed_up
 from penname.models.loading import load
@@ -87,7 +88,12 @@ class Tagger:
         self.network = TaggerNetwork(backbone, len(self.families)).requires_grad_(False)
         load_head(self.network.head, folder)
         self.device = pick_device(device)
-        speed_up(self.network, self.device, exact=exact)
+        speed_up(
+            self.network,
+            self.device,
+            exact=exact,
+            trial=network_trial(self.network, self.tokenizer),
+        )
 
     @torch.inference_mode()
     def tag(self, words: list[str]) -> Tags:

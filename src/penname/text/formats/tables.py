@@ -13,6 +13,7 @@ from penname.progress import notice
 from penname.text.files import MOST_BYTES, decoded, opened_archive, parsing
 
 MOST_ROWS = 1_000_000
+DATASET_FORMAT = 1
 _TITLE_ROWS = 30
 _TEXT_NAMES = ("body", "content", "essay", "message", "comment", "post", "response", "answer")
 
@@ -106,6 +107,8 @@ def _parquet(data: bytes, columns: Columns) -> Records:
 
     with parsing("Parquet"):
         file, size, number = parquet.ParquetFile(io.BytesIO(data)), 0, 0
+        if int((file.schema_arrow.metadata or {}).get(b"penname_format", 0)) > DATASET_FORMAT:
+            raise InputError("This dataset was made by a later penname. Upgrade penname.")
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         declared = sum(group.total_byte_size for group in groups)
         for batch in file.iter_batches(batch_size=64) if declared <= MOST_BYTES else ():
