@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint wheel
 
 setup: .venv/.installed
 
@@ -17,6 +17,16 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest
+
+# Installs the wheel alone, outside the checkout, and runs it.
+wheel: setup
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(BIN)/python -m build --wheel --outdir "$$scratch" > /dev/null; \
+	cd "$$scratch"; $(PYTHON) -m venv venv; \
+	venv/bin/pip install --quiet --no-compile --constraint "$(CURDIR)/constraints.txt" *.whl; \
+	venv/bin/penname obfuscate - --candidates 1 < "$(CURDIR)/examples/signed/rota.txt"; \
+	venv/bin/penname invert - -n 2 < "$(CURDIR)/examples/paraphrase.txt"; \
+	venv/bin/python -c "import penname.web.app as page; page.make_app(1, '')"
 
 lint: setup
 	$(BIN)/ruff check .

@@ -7,6 +7,8 @@ from common import drawn, main, rows
 from sklearn.metrics import roc_auc_score
 
 import penname
+from penname.forensics.detection.detecting import judged
+from penname.forensics.detection.reading import Reading
 from penname.training.origins import samples_of
 
 
@@ -55,8 +57,9 @@ def published(data, queries):
     texts = [row for row in texts if row["id"] in theirs]
     truth = [row["generator"] != "human" for row in texts]
     scores = {"Fast-DetectGPT with GPT-J, published": [theirs[row["id"]] for row in texts]}
+    readings = [Reading(row["text"]) for row in texts]
     for method in ("fused", "classifier", "fast-detectgpt", "burstiness", "uid"):
-        scores[method] = [penname.detect(row["text"], method=method).machine for row in texts]
+        scores[method] = [judged(reading, method).machine for reading in readings]
     for name, values in scores.items():
         print(f"{name}: AUROC {roc_auc_score(truth, values):.3f} on {len(texts)} texts")
 

@@ -9,7 +9,8 @@ import numpy as np
 from penname.experiments.lab import Lab
 from penname.experiments.tables import Table, estimate, new_figure
 from penname.forensics.attribution import Lineup
-from penname.forensics.detection.detecting import detect
+from penname.forensics.detection.detecting import detect, judged
+from penname.forensics.detection.reading import Reading
 from penname.obfuscation.recipes import Recipe, recipe_named
 from penname.obfuscation.results import Alternate
 from penname.text.document import Document
@@ -61,10 +62,8 @@ def uid_paper(lab: Lab) -> Table:
                 axes.legend()
     rows, before = [], dict[str, Any]()
     for method, some in versions.items():
-        # One text's detectors run together, since they share its models' work.
-        chances = [
-            [detect(t, method=d, device=lab.device).machine or 0 for d in _DETECTORS] for t in some
-        ]
+        readings = (Reading(text, lab.device) for text in some)
+        chances = [[judged(r, name).machine or 0 for name in _DETECTORS] for r in readings]
         for detector, labels in zip(_DETECTORS, np.array(chances).T > 0.5, strict=True):
             cases, first = np.column_stack([truth, labels]), before.setdefault(detector, labels)
             cells = np.bincount(cases @ [2, 1], minlength=4).tolist()

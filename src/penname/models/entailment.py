@@ -27,6 +27,10 @@ class EntailmentModel:
         if "entailment" not in labels:
             raise ModelError(f"The entailment model has no such label, only {', '.join(labels)}.")
 
+        if model.config.model_type == "deberta-v2" and model.config.relative_attention:
+            for layer in model.base_model.encoder.layer:
+                layer.attention.self.register_forward_pre_hook(_within_reach, with_kwargs=True)
+
         def trial(text: str) -> Any:
             return model.base_model(**tokenizer(text, text, return_tensors="pt"))[0]
 
@@ -48,6 +52,13 @@ class EntailmentModel:
             for i, chance in zip(members, logits.softmax(1)[:, self.label].tolist(), strict=True):
                 chances[i] = chance
         return chances
+
+
+def _within_reach(attention: Any, given: Any, named: dict[str, Any]) -> None:
+    """DeBERTa projects every relative position at every call, though a sentence uses few."""
+    middle = len(named["rel_embeddings"]) // 2
+    attention.pos_ebd_size = reach = min(middle, given[0].shape[1])
+    named["rel_embeddings"] = named["rel_embeddings"][middle - reach : middle + reach]
 
 
 @functools.lru_cache(maxsize=1)

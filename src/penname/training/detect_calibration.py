@@ -21,7 +21,7 @@ from penname.text.sentences import sentences
 from penname.training.origins import Sample, read_origins
 
 # The most texts of one origin from one genre of one file.
-_EACH = {HUMAN: 130, MACHINE: 50, PARAPHRASED: 8}
+_EACH = {HUMAN: 100, MACHINE: 50, PARAPHRASED: 8}
 _PRACTICE_PAIRS = 160
 _BAND_EDGES = (LENGTHS[0], 60, 100, 200, LENGTHS[1] + 1)
 _TAIL = 0.04

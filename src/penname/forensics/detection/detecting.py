@@ -73,7 +73,7 @@ def detect(
         reason = "Unsure: this method and model are not calibrated, so there is only a score."
         result = Detection("unsure", reason, _own_score(reading, method))
     else:
-        result = _calibrated(reading, method)
+        result = judged(reading, method)
     if invert and not _doubt(reading) and looks_paraphrased(passages_of(reading.text), device):
         original = detect(
             farthest_inversion(reading.text, device), method=method, model=model, device=device
@@ -97,7 +97,8 @@ def _own_score(reading: Reading, method: str) -> float:
     return FEATURES[method](reading)[-1] if method in _TAGGING else reading.likelihood.curvature()
 
 
-def _calibrated(reading: Reading, method: str) -> Detection:
+def judged(reading: Reading, method: str) -> Detection:
+    """By a calibrated method. Several methods can share one reading, and so its models' work."""
     calibration = load_calibration("detect")
     fitted: dict[str, Any] = calibration["methods"][method]
     odds = np.array([fitted["machine"], fitted["paraphrased"]]) @ reading.features(method)
