@@ -4,6 +4,7 @@ import socket
 import pytest
 import torch
 from huggingface_hub import constants
+from scipy.special import logit
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification
 
 from penname import defaults
@@ -71,7 +72,7 @@ def test_entailment_agrees_with_float32():
     logits = [plain(**tokenizer(*pair, return_tensors="pt")).logits[0] for pair in pairs]
     expected = [float(row.softmax(0)[plain.config.label2id["entailment"]]) for row in logits]
     model = load_entailment(defaults.ENTAILMENT, "auto")
-    assert model.follows(pairs) == pytest.approx(expected, abs=0.03)
+    assert logit(model.follows(pairs)) == pytest.approx(logit(expected), abs=0.6)
     assert model.follows([("word " * 600, "word")]) == [0.0]
 
 

@@ -173,7 +173,7 @@ def test_kept_terms_stay_and_tracking_marks_and_redacted_names_go():
     draft = "I didn't buy the b\u200big van from Acme, and I can't afford a big car."
     result = penname.obfuscate(draft, keep="Big Van", redact=True, model=Scripted(), strength=1)
     assert result.text == penname.apply_edits(draft, result.edits)
-    assert ("big van" in result.text, "Acme" in result.text) == (True, False)
+    assert ("big van" in result.text, "[place 1]" in result.text) == (True, True)
     assert [mark.reason for mark in result.marks] == ["invisible character"]
 
 

@@ -90,4 +90,4 @@ def test_a_servers_wordings_pass_through_the_guards(run, jsonl, scripted):
     scripted.answers = [[("I acquired a big van, and then we started the 13 mile drive.", "stop")]]
     done = run("obfuscate", jsonl([{"text": DRAFT}]), "--server", scripted.address, "--json")
     assert DRAFT in scripted.asked[0]["messages"][0]["content"]
-    assert "12 mile" in done.rows[0]["text"]
+    assert ("12" in done.rows[0]["text"], "13" in done.rows[0]["text"]) == (True, False)

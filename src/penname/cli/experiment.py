@@ -29,6 +29,9 @@ def experiment(
         Option("--build", help="--data is a corpus: first make pairs and train --model on them."),
     ] = False,
     texts: Annotated[int, Option(min=2, help="By each author, with --build.")] = 10,
+    tokens: Annotated[
+        tuple[int, int], Option(help="The least and the most in a text, with --build.")
+    ] = (64, 128),
     size: Annotated[int, Option(min=1, help="How many cases to take.")] = 100,
     samples: Annotated[int, Option(min=1, max=defaults.MOST_SAMPLES)] = defaults.INVERSIONS,
     model: Model = defaults.INVERTER,
@@ -80,7 +83,7 @@ def experiment(
     )
     out.mkdir(exist_ok=True)
     if build:
-        lab = from_corpus(lab, Selection(texts=texts, seed=seed), out)
+        lab = from_corpus(lab, Selection([], *tokens, texts, seed=seed), out)
     for name in names:
         table = EXPERIMENTS[name](lab)
         table.save(out / name, lab.signature())

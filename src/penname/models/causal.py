@@ -12,7 +12,7 @@ from penname.models.decoding import Strategy, decode
 from penname.models.hints import HELD, NO_HINT, Hint, input_embeddings
 from penname.models.kernels import speed_up
 from penname.models.prompts import PARAPHRASE, Prompt, tuned_prompt, without_chatter
-from penname.models.steppers import BlendedStepper, Stepper
+from penname.models.steppers import Stepper, cache_argument, dialled
 
 
 class CausalStepper:
@@ -20,12 +20,13 @@ class CausalStepper:
 
     def __init__(self, model: Any, embedded: torch.Tensor) -> None:
         self.model, self.cache, self.device = model, DynamicCache(), embedded.device
-        model(inputs_embeds=embedded, past_key_values=self.cache, use_cache=True, logits_to_keep=1)
+        self.caching = {cache_argument(model): self.cache, "use_cache": True}
+        model(inputs_embeds=embedded, logits_to_keep=1, **self.caching)
 
     def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
         order, ids = torch.tensor([parents, tokens], device=self.device)
         self.cache.reorder_cache(order)
-        output = self.model(ids[:, None], past_key_values=self.cache, use_cache=True)
+        output = self.model(ids[:, None], **self.caching)
         logits: torch.Tensor = output.logits[:, -1]
         return logits
 
@@ -71,10 +72,7 @@ class Causal:
         limit = 3 * len(self.tokenizer(text).input_ids) // 2 + (12 if self.task else 60)
         if len(ids) + limit > (most := self.model.config.max_position_embeddings):
             raise InputError(f"A passage needs {len(ids) + limit} tokens; the model takes {most}.")
-        stepper = self._stepper(ids, self.hint)
-        if self.strength not in (0, 1):
-            plain = self._stepper(self._tokens(text, NO_HINT), NO_HINT)
-            stepper = BlendedStepper(plain, stepper, self.strength)
+        stepper = dialled(lambda hint: self._stepper(text, hint), self.hint, self.strength)
         (paths,) = decode(stepper, strategy, ids[-1:], end, [limit])
         ended = (path.tokens[:-1] if path.tokens[-1] == end else () for path in paths)
         replies = (
@@ -82,8 +80,8 @@ class Causal:
         )
         return [without_chatter(reply, text) or None for reply in replies]
 
-    def _stepper(self, ids: list[int], hint: Hint) -> Stepper:
-        row = torch.tensor([ids[:-1]], device=self.device)
+    def _stepper(self, text: str, hint: Hint) -> Stepper:
+        row = torch.tensor([self._tokens(text, hint)[:-1]], device=self.device)
         return CausalStepper(self.model, input_embeddings(self.model, row, hint.soft))
 
     def _tokens(self, text: str, hint: Hint) -> list[int]:

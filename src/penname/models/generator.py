@@ -17,7 +17,7 @@ from penname.models.hardware import pick_device
 from penname.models.hints import NO_HINT, Hint, input_embeddings
 from penname.models.kernels import speed_up
 from penname.models.loading import load
-from penname.models.steppers import BartStepper, BlendedStepper, Stepper, TransformersStepper
+from penname.models.steppers import BartStepper, Stepper, TransformersStepper, dialled
 from penname.text.spans import Span
 
 # What one batch may hold. Together they bound the decoder's cache to well under a gigabyte.
@@ -80,9 +80,7 @@ class Seq2Seq:
                 return BartStepper(self.model, *self.encode(sources, hint), rows, steps)
             return TransformersStepper(self.model, *self.encode(sources, hint))
 
-        stepper = stepper_with(self.hint)
-        if self.strength not in (0, 1):
-            stepper = BlendedStepper(stepper_with(NO_HINT), stepper, self.strength)
+        stepper = dialled(stepper_with, self.hint, self.strength)
         end = self.tokenizer.eos_token_id
         return [
             [path.tokens if path.tokens[-1] == end else None for path in paths]
@@ -114,6 +112,8 @@ class Seq2Seq:
                 decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels),
                 use_cache=False,
             ).logits
+            if self.hint.bias is not None:
+                logits += self.hint.bias.to(logits)
             losses = cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
             for i, row in zip(group, losses.view_as(labels).tolist(), strict=True):
                 found[i] = list(zip(map(Span._make, outputs[i].offset_mapping), row, strict=False))

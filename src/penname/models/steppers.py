@@ -1,12 +1,15 @@
 """One decoder step for many rows, each row a distinct prefix of some source's output."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import torch
 from torch.nn.functional import scaled_dot_product_attention as attend
 from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
+
+from penname.models.hints import NO_HINT, Hint
 
 
 class Stepper(Protocol):
@@ -26,15 +29,37 @@ class BlendedStepper:
         return self.first.step(parents, tokens).lerp_(self.second.step(parents, tokens), self.share)
 
 
+class BiasedStepper:
+    def __init__(self, inner: Stepper, bias: torch.Tensor) -> None:
+        self.inner, self.bias = inner, bias
+
+    def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
+        logits = self.inner.step(parents, tokens)
+        return logits.add_(self.bias.to(logits))
+
+
+def dialled(stepper_with: Callable[[Hint], Stepper], hint: Hint, strength: float) -> Stepper:
+    """A model told of an author, followed to that strength."""
+    stepper = stepper_with(hint)
+    if hint.bias is not None:
+        stepper = BiasedStepper(stepper, hint.bias)
+    return (
+        stepper if strength in (0, 1) else BlendedStepper(stepper_with(NO_HINT), stepper, strength)
+    )
+
+
+def cache_argument(model: Any) -> str:
+    """transformers renames this within version 5."""
+    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+
+
 class TransformersStepper:
     """Any encoder-decoder, through its own cache. `states` are the encoder's."""
 
     def __init__(self, model: Any, states: torch.Tensor, mask: torch.Tensor) -> None:
         self.model, self.states, self.mask = model, states, mask
         self.cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        # transformers renames this within version 5.
-        takes = inspect.signature(model.forward).parameters
-        self.cache_argument = "cache" if "cache" in takes else "past_key_values"
+        self.cache_argument = cache_argument(model)
 
     def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
         order = torch.tensor(parents, device=self.mask.device)

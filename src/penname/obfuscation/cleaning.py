@@ -26,5 +26,6 @@ def cleaned(draft: Document, keep: Sequence[str], *, redact: bool, typography: b
         document, edits = document.edited(step), composed(draft.text, edits, step)
     if redact:
         step = redactions(document.text, keep)
-        document, edits = document.edited(step), composed(draft.text, edits, step)
+        document = document.edited(step).protecting({edit.replacement for edit in step})
+        edits = composed(draft.text, edits, step)
     return Cleaned(document, edits, marks)

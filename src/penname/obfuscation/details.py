@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from penname.text.document import Document
 from penname.text.edits import Edit
 from penname.text.facts import names
+from penname.text.spans import Span
 from penname.text.words import WORD, bare, common_words
 
 _MONTH = (
@@ -60,10 +62,11 @@ def details(text: str) -> list[Detail]:
 
 def redactions(text: str, keep: Iterable[str] = ()) -> list[Edit]:
     """A placeholder for each detail, the same one each time that the detail comes."""
-    spared, labels, counts = {term.lower() for term in keep}, dict[str, str](), Counter[str]()
+    spared, labels, counts = Document(text, ()).protecting(keep), dict[str, str](), Counter[str]()
     edits = []
     for start, end, kind in details(text):
-        if (words := text[start:end].lower()) not in spared:
+        if spared.protected_within(Span(start, end)) != [(start, end)]:
+            words = text[start:end].lower()
             if words not in labels:
                 counts[kind] += 1
                 label = {"unusual word": "term", "personal": "person or place"}.get(kind, kind)

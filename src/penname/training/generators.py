@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from penname import defaults
 from penname.errors import InputError
-from penname.inversion.targeting import example_tokens
+from penname.inversion.targeting import author_tokens, example_tokens
 from penname.models.adapters import adapter_hash
 from penname.models.batching import by_length, padded
 from penname.models.choice import is_causal
@@ -65,7 +65,8 @@ class _Hinted(torch.nn.Module):
     def __init__(self, backbone: Any, dimensions: int | None) -> None:
         super().__init__()
         self.backbone = backbone
-        self.head = Projector(dimensions, backbone.config.hidden_size) if dimensions else None
+        sizes = (backbone.config.hidden_size, backbone.config.vocab_size)
+        self.head = Projector(dimensions, *sizes) if dimensions else None
 
     def forward(self, batch: Batch) -> Any:
         soft = self.head(batch["vectors"]) if self.head and "vectors" in batch else None
@@ -126,8 +127,11 @@ def train_generator(
 
     held_out = itertools.islice(examples("valid"), _VALIDATION_UNITS)
     style_hash = adapter_hash(recipe.style) if dimensions else None
+    network = _Hinted(backbone, dimensions)
+    if authors and network.head:
+        network.head.learn_rates(author_tokens(authors.vectors, tokenizer))
     job = Job(
-        _Hinted(backbone, dimensions),
+        network,
         loss=lambda model, batch: model(batch),
         batches=_batches(examples("train"), tokenizer.pad_token_id or 0, recipe),
         validation=list(_batches(held_out, tokenizer.pad_token_id or 0, recipe)),
