@@ -91,7 +91,19 @@ def test_a_dataset_from_a_later_release_is_refused(tmp_path):
 
 def test_one_command_goes_from_authors_to_table_1(run, authors, tiny_bart, tmp_path, monkeypatch):
     monkeypatch.setattr("penname.training.generators._VALIDATION_UNITS", 4)
-    options = ["--texts", 2, "--tokens", 5, 200, "--model", tiny_bart, "--minutes", 0.01, "--samples", 2]
+    options = [
+        "--texts",
+        2,
+        "--tokens",
+        5,
+        200,
+        "--model",
+        tiny_bart,
+        "--minutes",
+        0.01,
+        "--samples",
+        2,
+    ]
     done = run(
         "experiment",
         "table1",

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, QuantileRegressor
 
 from penname import defaults
-from penname.forensics.detection.detecting import WHOLE_RATE
+from penname.forensics.detection.detecting import WHOLE_RATE, suspicion
 from penname.forensics.detection.reading import FEATURES, LENGTHS, Reading
 from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED
 from penname.models.adapters import read_record
@@ -23,7 +23,6 @@ from penname.training.origins import Sample, read_origins
 # The most texts of one origin from one genre of one file.
 _EACH = {HUMAN: 100, MACHINE: 50, PARAPHRASED: 8}
 _PRACTICE_PAIRS = 160
-_BAND_EDGES = (LENGTHS[0], 60, 100, 200, LENGTHS[1] + 1)
 _TAIL = 0.04
 
 
@@ -76,23 +75,18 @@ def measure(genre: str, sample: Sample, device: str) -> Measured:
 def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
     origins, words = np.array([(m.origin, m.words) for m in found]).T
     is_human = origins == HUMAN
-    bands = np.digitize(np.clip(words, *LENGTHS), _BAND_EDGES)
-    members = [is_human & (bands == band) for band in np.unique(bands[is_human])]
+    lengths = np.log(np.clip(words[is_human], *LENGTHS) / 100)[:, None]
     methods = {}
     for method in FEATURES:
         features = np.array([m.features[method] for m in found])
         weights = [_odds(features, origins, origin) for origin in (MACHINE, PARAPHRASED)]
-        scores = np.logaddexp(*(np.array(weights) @ features.T))
-        bars = []
-        for band in members:
-            level, scale = _tail(scores[band])
-            smooth = level + scale * math.log(_TAIL / WHOLE_RATE)
-            bars.append(max(smooth, float(np.quantile(scores[band], 1 - WHOLE_RATE))))
-        methods[method] = {"machine": weights[0], "paraphrased": weights[1], "bars": bars}
+        scores = suspicion(np.array(weights) @ features[is_human].T)
+        line = QuantileRegressor(quantile=1 - WHOLE_RATE, alpha=0).fit(lengths, scores)
+        bar = [float(line.intercept_), float(line.coef_[0])]
+        methods[method] = {"machine": weights[0], "paraphrased": weights[1], "bar": bar}
     level, scale = _tail(np.array([m.excess for m in found])[is_human])
     return {
         "methods": methods,
-        "lengths": [float(np.log(np.clip(words[band], *LENGTHS) / 100).mean()) for band in members],
         "passages": {"level": level, "scale": scale, "rate": _TAIL / words[is_human].mean()},
         "texts": np.bincount(origins).tolist(),
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from penname import defaults
@@ -26,9 +27,11 @@ from penname.text.spans import Span
 
 METHODS = (*FEATURES, "binoculars", "detectgpt")
 # The share of human texts that may be flagged: as a whole, and for one passage in them.
-WHOLE_RATE, PASSAGE_RATE = 0.007, 0.003
+WHOLE_RATE, PASSAGE_RATE = 0.008, 0.002
 _TAGGING = ("fused", "classifier")
 _FAMILY_CHANCE = 0.7
+# In log odds. People pass for a model far more often than for a paraphraser.
+_MACHINE_DOUBT = 1.5
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,11 @@ def detect(
     return result
 
 
+def suspicion(odds: NDArray[np.float64]) -> Any:
+    """From the log odds of machine-written and of paraphrased, the score that a bar applies to."""
+    return np.logaddexp(odds[0] - _MACHINE_DOUBT, odds[1])
+
+
 def passage_bar(words: int, tail: Mapping[str, float]) -> float:
     """A longer text has more chances to hold an odd stretch, so the bar rises with its length."""
     return tail["level"] + tail["scale"] * math.log(tail["rate"] * words / PASSAGE_RATE)
@@ -102,13 +110,13 @@ def judged(reading: Reading, method: str) -> Detection:
     calibration = load_calibration("detect")
     fitted: dict[str, Any] = calibration["methods"][method]
     odds = np.array([fitted["machine"], fitted["paraphrased"]]) @ reading.features(method)
-    score = float(np.logaddexp(*odds))
+    score = float(suspicion(odds))
     shown = reading.likelihood.curvature() if method == "fast-detectgpt" else score
     numbers = (shown, float(expit(odds[0])), float(expit(odds[1])))
     if doubt := _doubt(reading):
         return Detection("unsure", doubt, *numbers)
     flagged, reason = [], "Fewer than 1 in 100 human texts of this length score so high."
-    if score > np.interp(reading.length, calibration["lengths"], fitted["bars"]):
+    if score > np.dot(fitted["bar"], [1, reading.length]):
         flagged = [range(len(reading.words))]
     if method not in _TAGGING and flagged:
         return Detection("machine", reason, *numbers)

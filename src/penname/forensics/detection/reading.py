@@ -90,7 +90,12 @@ def _curvature(reading: Reading) -> list[float]:
 
 
 FEATURES: Mapping[str, Callable[[Reading], list[float]]] = {
-    "fused": lambda reading: _classifier(reading) + _wording(reading) + _curvature(reading),
+    "fused": lambda reading: [
+        *_classifier(reading),
+        *_wording(reading),
+        *_curvature(reading),
+        *reading.likelihood.burstiness(),
+    ],
     "classifier": _classifier,
     "fast-detectgpt": _curvature,
     "burstiness": lambda reading: reading.likelihood.burstiness(),
