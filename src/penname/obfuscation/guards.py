@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from penname.obfuscation.substitutions import is_known, is_respelling, swaps
+from penname.style.function_words import FUNCTION_WORDS
 from penname.text import facts
 from penname.text.passages import Passage
 from penname.text.words import WORD, bare, common_words, folded
@@ -40,6 +41,8 @@ _LOGIC = [
         r"\b(?:was|were)(?:n'?t)?",
         r"\b(?:all|every\w*|each|always|whole|entire)",
         r"\bonly",
+        r"\bhear(?:s|d|ing)?",
+        r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
         r"\b(?:almost|nearly)",
         r"\b(?:before|prior)",
@@ -117,6 +120,17 @@ def known_substitutions(passage: Passage, wording: str) -> bool:
     return all(is_known(old, new) for old, new in swaps(passage.text, wording))
 
 
+def same_things(passage: Passage, wording: str) -> bool:
+    """One does not become many, nor a room a bedroom, nor a bedroom a room."""
+    pairs = (sorted(swap, key=len) for swap in swaps(passage.text, wording))
+    return not any(
+        {short, long} <= common_words()
+        and (long == f"{short}s" or long.endswith(short))
+        and not (short in FUNCTION_WORDS or short.endswith("ward"))
+        for short, long in pairs
+    )
+
+
 def no_repetition(passage: Passage, wording: str) -> bool:
     return _repeats(wording) <= _repeats(passage.text)
 
@@ -147,6 +161,7 @@ GUARDS: Mapping[str, Guard] = {
     "person": same_people,
     "certainty": same_certainty,
     "logic": same_logic,
+    "thing": same_things,
     "repetition": no_repetition,
     "oddity": no_oddities,
 }

@@ -14,7 +14,7 @@ CLAUSE = r"(?:I|we|they|he|she|(?:it|there|you)(?:'\w+| (?:is|was|are|were|will|
 _NO_INVERSION = r"(?! (?:I|we|you|they|he|she|it|there|that|this)\b)(?![^.!]*\?)"
 _GOES_ON = r"(?= (?!and\b|but\b|or\b|at\b|to\b|in\b|now\b|today\b)\w)"
 _AUXILIARY = r"do|does|did|is|are|was|were|has|had|could|would|should"
-_BREAK = r"(?<=\w) ?(?:\.{2,}|…|--+| [-–—] |—|;) ?"
+_PAUSE = r"(?<=\w) ?(?:\.{2,}|…|--+| [-–—] |—) ?"
 _OUR = "col|fav|hon|hum|lab|neighb|flav|behavi|rum|harb"
 _ISE = "real|organ|recogn|apolog|critic|emphas|summar|memor|priorit|special|categor|minim|maxim"
 _SPELLINGS = (
@@ -33,15 +33,18 @@ _CASE_AND_PUNCTUATION: list[Rule] = [
     (r"[!?]{2,}", lambda match: "?" if "?" in match[0] else "!"),
     (r"(?<=\w) ?(?:\.{2,}|…|!+)$", "."),
     (r"(?<=[a-z])!+(?= [A-Z])", "."),
-    (_BREAK + r"(?=\w)", ", "),
-    (_BREAK + rf"(?={CLAUSE})(\w)", lambda match: f". {match[1].upper()}"),
+    # A comma in a semicolon's place would splice two sentences.
+    (_PAUSE + r"(?=[A-Za-z]{2}|I )", ", "),
+    (rf"(?:{_PAUSE}|(?<=\w); )(?={CLAUSE})(\w)", lambda match: f". {match[1].upper()}"),
     (rf"(?<=[a-z]) ?(?:\.{{2,}}|…|--+| [-–—] |—) ?(?={CLAUSE})", "; "),
     (r"(?<=\w) ?(?:\.{2,}|…) ?(?=[A-Z][a-z])", ". "),
     (r"(?<=[a-z]) & (?=[a-z])", " and "),
     (r"(?<=[a-z]) (?=[,.!?](?: |$))", ""),
     (r"(?<=[a-z]{2}),(?=[a-z]{2})", ", "),
-    (rf"(?<=[a-z])(?= (?:but|and|so|although|though) {CLAUSE})", ","),
-    (rf"(?<=[a-z]),(?= (?:but|and) {CLAUSE})", ""),
+    (rf"(?<=[a-z])(?= (?:but|so|although|though) {CLAUSE})", ","),
+    # Only after a clause of its own, and not after a name or a noun, as in "my sister and I".
+    (rf"(\b{CLAUSE}(?: [\w']+){{2,}}(?<=[a-z]))(?= and (?!I\b){CLAUSE})", r"\1,"),
+    (rf"(?<=[a-z]),(?= (?:but|and(?! I\b)) {CLAUSE})", ""),
     (rf"(?<![^.!?] )\b(Today|Yesterday|Tonight|Now|Then|Also|Well|Anyway|So)(?= {CLAUSE})", r"\1,"),
     (rf"\b(Today|Yesterday|Tonight|Then|So|But|And),(?= {CLAUSE})", r"\1"),
 ]
