@@ -71,7 +71,7 @@ def _show(text: str, result: "penname.Detection") -> None:
         stdout.print(f"Score: {result.score:.3f} (higher is less human)")
     else:
         stdout.print(
-            f"Against a human writer: machine-written {percent(result.machine)}, "
+            f"Against a human writer: by a model {percent(result.machine)}, "
             f"paraphrased {percent(result.paraphrased)}."
         )
     if result.family:

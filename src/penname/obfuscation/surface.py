@@ -43,7 +43,7 @@ _CASE_AND_PUNCTUATION: list[Rule] = [
     (r"(?<=[a-z]{2}),(?=[a-z]{2})", ", "),
     (rf"(?<=[a-z])(?= (?:but|so|although|though) {CLAUSE})", ","),
     # Only after a clause of its own, and not after a name or a noun, as in "my sister and I".
-    (rf"(\b{CLAUSE}(?: [\w']+){{2,}}(?<=[a-z]))(?= and (?!I\b){CLAUSE})", r"\1,"),
+    (rf"(\b(?i:{CLAUSE})(?: [\w']+){{2,}}(?<=[a-z]))(?= and (?!I\b){CLAUSE})", r"\1,"),
     (rf"(?<=[a-z]),(?= (?:but|and(?! I\b)) {CLAUSE})", ""),
     (rf"(?<![^.!?] )\b(Today|Yesterday|Tonight|Now|Then|Also|Well|Anyway|So)(?= {CLAUSE})", r"\1,"),
     (rf"\b(Today|Yesterday|Tonight|Then|So|But|And),(?= {CLAUSE})", r"\1"),

@@ -38,6 +38,7 @@ _MACHINE_DOUBT = 1.5
 class Detection:
     """`machine` and `paraphrased` are each a probability against a human writer, at even odds.
 
+    `machine` is that a model wrote the words, whether afresh or as a paraphrase.
     `score` is the method's own, and higher is less human. `passages` are the stretches that were
     flagged, and `spans` the words in them that a paraphraser probably changed.
     """
@@ -112,7 +113,9 @@ def judged(reading: Reading, method: str) -> Detection:
     odds = np.array([fitted["machine"], fitted["paraphrased"]]) @ reading.features(method)
     score = float(suspicion(odds))
     shown = reading.likelihood.curvature() if method == "fast-detectgpt" else score
-    numbers = (shown, float(expit(odds[0])), float(expit(odds[1])))
+    # Most genres were learnt from paraphrases alone, so any model's text in them reads as one.
+    by_a_model = np.logaddexp(*odds) - math.log(2)
+    numbers = (shown, float(expit(by_a_model)), float(expit(odds[1])))
     if doubt := _doubt(reading):
         return Detection("unsure", doubt, *numbers)
     flagged, reason = [], "Fewer than 1 in 100 human texts of this length score so high."
