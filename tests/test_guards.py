@@ -43,6 +43,12 @@ def refusals(before, after):
         ("logic", "I heard he was fired.", "I learned he was fired."),
         ("thing", "It was in my room then.", "It was in my bedroom then."),
         ("thing", "We found the mistakes there.", "We found the mistake there."),
+        (
+            "list",
+            "We sell tea, black and green; and jam.",
+            "We sell tea, black and green, and jam.",
+        ),
+        ("substitution", "My hands are sticky now.", "My fingers are sticky now."),
         ("substitution", "The fire door was shut.", "The fire alarm was shut."),
         ("substitution", "It lay behind the shed.", "It lay under the shed."),
         ("substitution", "He took my money.", "He took the money."),

@@ -52,6 +52,9 @@ _LOGIC = [
         *(rf"\b{time}s?" for time in "afternoon night tonight today tomorrow yesterday".split()),
     )
 ]
+_CAPITALS = re.compile(r"\b[A-Z]{4,}\b")
+# Any other word in capitals may be an acronym.
+_SHOUTED = re.compile(r"N?EVER|VERY|STILL|ALWAYS|MUCH|MUST|THAT|THIS|LOVE|HATE|HUGE|BEST|\w+LY")
 _ODDITY = re.compile(
     r"\b[A-Z]{2,}\b|\w*[a-z][A-Z]|[^\w\s.,;:!?'()-]|[^ -~]|'(?:ll|d|m|re|ve)[.,!?]"
 )
@@ -70,6 +73,8 @@ def same_names(passage: Passage, wording: str) -> bool:
         list(dict.fromkeys(word for word in _words(text) if word in named))
         for text in (passage.text, wording)
     )
+    if 2 * sum(map(str.isupper, passage.text)) < len(passage.text):
+        as_written += [w for w in _CAPITALS.findall(passage.text) if not _SHOUTED.fullmatch(w)]
     return before == after and all(name in wording for name in as_written)
 
 
@@ -131,6 +136,12 @@ def same_things(passage: Passage, wording: str) -> bool:
     )
 
 
+def same_lists(passage: Passage, wording: str) -> bool:
+    """Semicolons group the items of a list, and commas in their place would regroup them."""
+    before = passage.text
+    return wording.count(";") >= before.count(";") or wording.count(",") <= before.count(",")
+
+
 def no_repetition(passage: Passage, wording: str) -> bool:
     return _repeats(wording) <= _repeats(passage.text)
 
@@ -162,6 +173,7 @@ GUARDS: Mapping[str, Guard] = {
     "certainty": same_certainty,
     "logic": same_logic,
     "thing": same_things,
+    "list": same_lists,
     "repetition": no_repetition,
     "oddity": no_oddities,
 }

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from rapidfuzz.distance import OSA
 
+from penname.obfuscation.wordnet import share_a_sense
 from penname.shipped import WEIGHTS
 from penname.style.function_words import FUNCTION_WORDS
 from penname.text.diffs import differing_blocks
@@ -54,7 +55,9 @@ def is_known(old: str, new: str) -> bool:
         return True
     if all(word in FUNCTION_WORDS for word in olds + news):
         return old in _EQUALS and _EQUALS[old] == _EQUALS.get(new)
-    return new in stand_ins().get(old, ())
+    # Paraphrasers also trade a word for a neighbour, as "hands" for "fingers".
+    is_vouched = len(olds + news) > 2 or share_a_sense(old, new)
+    return is_vouched and new in stand_ins().get(old, ())
 
 
 def is_same_words(old: str, new: str) -> bool:

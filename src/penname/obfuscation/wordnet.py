@@ -3,6 +3,7 @@
 import functools
 import lzma
 from collections import defaultdict
+from collections.abc import Iterator
 
 from penname.shipped import WEIGHTS
 
@@ -19,15 +20,24 @@ PARTS = tuple(_ENDINGS)
 
 def synonyms(word: str) -> list[str]:
     """Every other member of every synset of the word, in any sense, as the paper pools them."""
+    senses = list(_senses(word.lower()))
+    found = {m for base, synset in senses for m in synset if m.lower() not in (base, word.lower())}
+    return sorted(member.replace("_", " ") for member in found)
+
+
+def share_a_sense(one: str, other: str) -> bool:
+    theirs = [synset for _, synset in _senses(other)]
+    return any(synset in theirs for _, synset in _senses(one))
+
+
+def _senses(word: str) -> Iterator[tuple[str, list[str]]]:
+    """Each synset of each base form."""
     synsets, irregular = _table()
-    word, found = word.lower(), set()
     for part, endings in _ENDINGS.items():
         rules = (rule.split(":") for rule in endings.split())
         regular = [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
         for base in (word, *irregular.get((part, word), regular)):
-            members = (m for synset in synsets.get((part, base), ()) for m in synset)
-            found |= {member for member in members if member.lower() not in (base, word)}
-    return sorted(member.replace("_", " ") for member in found)
+            yield from ((base, synset) for synset in synsets.get((part, base), ()))
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from penname.training.origins import Sample, read_origins
 _EACH = {HUMAN: 100, MACHINE: 50, PARAPHRASED: 8}
 _PRACTICE_PAIRS = 160
 _TAIL = 0.04
+_FEW_TEXTS = 20
 
 
 class Measured(NamedTuple):
@@ -76,12 +78,15 @@ def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
     origins, words = np.array([(m.origin, m.words) for m in found]).T
     is_human = origins == HUMAN
     lengths = np.log(np.clip(words[is_human], *LENGTHS) / 100)[:, None]
+    # Formal genres have few texts here and draw the most false flags, so each genre counts alike.
+    sizes = Counter(genres := [m.genre for m in found if m.origin == HUMAN])
+    shares = [1 / max(sizes[genre], _FEW_TEXTS) for genre in genres]
     methods = {}
     for method in FEATURES:
         features = np.array([m.features[method] for m in found])
         weights = [_odds(features, origins, origin) for origin in (MACHINE, PARAPHRASED)]
         scores = suspicion(np.array(weights) @ features[is_human].T)
-        line = QuantileRegressor(quantile=1 - WHOLE_RATE, alpha=0).fit(lengths, scores)
+        line = QuantileRegressor(quantile=1 - WHOLE_RATE, alpha=0).fit(lengths, scores, shares)
         bar = [float(line.intercept_), float(line.coef_[0])]
         methods[method] = {"machine": weights[0], "paraphrased": weights[1], "bar": bar}
     level, scale = _tail(np.array([m.excess for m in found])[is_human])
