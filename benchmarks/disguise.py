@@ -59,7 +59,10 @@ def attacks(data, queries):
     disguised = reworded(known)
     print(f"original: top-1 of {len(known)}, plain {np.mean(ranks(known, originals) == 1):.2f}")
     for name, posts in versions.items():
-        undone = {a: [s for t in posts[a] for s in penname.invert(t, 2).samples] for a in posts}
+        undone = {
+            a: [s for t in posts[a] for s in penname.invert(t, 2, entailment=None).samples]
+            for a in posts
+        }
         top = {
             "plain": ranks(known, posts) == 1,
             "inverts first": ranks(known, undone) == 1,
@@ -105,7 +108,7 @@ def sentences(data, queries):
     genres = {kind: rows(data, "pairs/l2r", domain=kind, split="test") for kind in kinds}
     for kind, some in (genres | {"posts": rows(data, "lineup/pairs")}).items():
         left = (queries or 100) // 4
-        for text in drawn(sorted({row["original"] for row in some}), None):
+        for text in drawn(sorted({row["original"] for row in some}), None)[::-1]:
             edits = [edit for edit in penname.obfuscate(text).edits if edit.reason == "reworded"]
             for edit in edits[:left]:
                 print(f"{kind}\n- {text[edit.start : edit.end]}\n+ {edit.replacement}", flush=True)

@@ -27,7 +27,7 @@ def ours(exact):
     model = Seq2Seq(
         *load(AutoModelForSeq2SeqLM, defaults.INVERTER), torch.device("cpu"), exact=exact
     )
-    return lambda text, n: penname.invert(text, n, model=model)
+    return lambda text, n: penname.invert(text, n, model=model, entailment=None)
 
 
 def plain_generate(_):

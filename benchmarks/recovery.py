@@ -37,7 +37,10 @@ def recitation(data, queries):
             (pair["paraphrase"], {"author": own}),
             (pair["original"], {"model": defaults.REWRITER}),
         ):
-            outputs += [(given, sample) for sample in penname.invert(given, 4, **options).samples]
+            outputs += [
+                (given, sample)
+                for sample in penname.invert(given, 4, entailment=None, **options).samples
+            ]
     recited = sum(bool((runs(sample) - runs(given)) & learnt(data)) for given, sample in outputs)
     print(f"{recited} of {len(outputs)} samples recite ten words of training text")
 

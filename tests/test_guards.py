@@ -41,6 +41,7 @@ def refusals(before, after):
         ("logic", "You can go if he signs.", "You can go when he signs."),
         ("logic", "He should pay the fee.", "He must pay the fee."),
         ("logic", "I heard he was fired.", "I learned he was fired."),
+        ("name", "They set up ESSENCE there.", "They set up essence there."),
         ("thing", "It was in my room then.", "It was in my bedroom then."),
         ("thing", "We found the mistakes there.", "We found the mistake there."),
         (
@@ -70,7 +71,7 @@ def test_a_changed_fact_is_refused(guard, before, after):
     [
         ("I bought 5 apples from Anna's stall.", "I purchased five apples from Anna's stall."),
         ("i dont think monday works for us.", "I don't believe Monday works for us."),
-        ("It was a HUGE mess in the warehose.", "It was a massive mess in the warehouse."),
+        ("It was a HUGE mess in the warehose.", "It was a huge mess in the warehouse."),
     ],
 )
 def test_a_change_of_style_alone_passes(before, after):

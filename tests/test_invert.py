@@ -40,6 +40,7 @@ def test_the_choice_is_what_most_samples_agree_on():
         "I bought 21 apples at the Millbrook market yesterday.",
         "I bought 12 apples at the market yesterday.",
         "I bought 12 apples at the Millbrook market with Anna yesterday.",
+        "I sold 12 apples at the Millbrook market yesterday.",
         "I never bought 12 apples at the Millbrook market yesterday.",
     ],
 )

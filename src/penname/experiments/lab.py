@@ -92,9 +92,16 @@ class Lab:
         return {}
 
     def inverted(self, text: str, **options: Any) -> Inversion:
-        usual = {"n": self.samples, "model": self.model, "seed": self.seed, "device": self.device}
+        usual: dict[str, Any] = {
+            "n": self.samples,
+            "model": self.model,
+            "seed": self.seed,
+            "device": self.device,
+        }
+        # Only the plain model's choice is reported.
+        usual |= {"entailment": None} if options else {}
         if (key := repr([text, sorted((usual | options).items())])) not in self._inversions:
-            self._inversions[key] = invert(text, **usual | options)  # type: ignore[arg-type]
+            self._inversions[key] = invert(text, **usual | options)
         return self._inversions[key]
 
     def prompted(self, text: str, prompt: Prompt, count: int) -> list[str]:

@@ -45,7 +45,7 @@ def can_be_inverted(passages: Sequence[str]) -> bool:
 
 
 def inverted(passages: Sequence[str], device: str = "auto") -> list[list[str]]:
-    samples = invert("\n\n".join(passages), _INVERSIONS, device=device).samples
+    samples = invert("\n\n".join(passages), _INVERSIONS, entailment=None, device=device).samples
     return [sample.split("\n\n") for sample in samples]
 
 

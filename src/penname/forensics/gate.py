@@ -29,7 +29,7 @@ def looks_paraphrased(passages: Sequence[str], device: str = "auto") -> bool:
 
 def farthest_inversion(text: str, device: str = "auto") -> str:
     """The paper's pick for detection (section 7): the sample least like the paraphrase in style."""
-    samples = invert(text, _INVERSIONS, device=device).samples
+    samples = invert(text, _INVERSIONS, entailment=None, device=device).samples
     encoder = style_encoder(defaults.STYLE, [], device)
     vectors = encoder.embed([passages_of(some) for some in (text, *samples)])
     return samples[int(encoder.similarity(vectors[:1], vectors[1:]).argmin())]

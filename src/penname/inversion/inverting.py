@@ -9,6 +9,7 @@ from penname.inversion.agreement import Agreement, agreements
 from penname.inversion.choosing import choose
 from penname.inversion.targeting import targeted
 from penname.models.choice import generator_for
+from penname.models.entailment import Entailment, load_entailment
 from penname.models.generator import Generator
 from penname.models.prompts import INVERT
 from penname.models.strategies import Sampling
@@ -43,6 +44,7 @@ def invert(
     strength: float = 1.0,
     temperature: float = TEMPERATURE,
     model: str | Generator = defaults.INVERTER,
+    entailment: str | Entailment | None = defaults.ENTAILMENT,
     seed: int = 0,
     device: str = "auto",
     report: Report = silent,
@@ -50,6 +52,7 @@ def invert(
     """Draw `n` likely originals of a paraphrase, and choose a wording passage by passage.
 
     `author` is other writing by the supposed author. `strength` is how far to lean toward it.
+    `entailment` checks the choice, so it may be None where only the samples are wanted.
     """
     if not 1 <= n <= defaults.MOST_SAMPLES:
         raise InputError(f"Ask for 1 to {defaults.MOST_SAMPLES} samples, not {n}.")
@@ -63,6 +66,7 @@ def invert(
         generator = targeted(model, texts_of(author), targeting, strength, device)
     else:
         raise InputError("Aiming at an author needs a model's name or folder.")
+    judge = load_entailment(entailment, device) if isinstance(entailment, str) else entailment
     prose = [passage for passage in passages(Document.plain(text), WINDOW) if passage.is_prose]
     drawn = generator.generate([p.text for p in prose], Sampling(n, temperature, TOP_P, seed))
     chosen: list[Edit] = []
@@ -72,7 +76,7 @@ def invert(
         # A draw that never ended would cut the text short, so the paraphrase stands in for it.
         rivals.append(wordings := [output or passage.text for output in outputs])
         edits = {wording: passage.edit(wording) for wording in set(wordings)}
-        chosen.append(passage.edit(choose(passage, wordings)))
+        chosen.append(passage.edit(choose(passage, wordings, judge)))
         for sample, wording in zip(samples, wordings, strict=True):
             sample.append(edits[wording])
         report(len(chosen), len(prose))

@@ -41,7 +41,7 @@ CATALOGUE = (
     _entry(
         defaults.ENTAILMENT,
         378,
-        "obfuscate research",
+        "obfuscate invert research",
         "3d2262a2b411cb15b1838f8eefd53d5950c70fe22d753d486edf1a1f1dda6f76",
     ),
     _entry(

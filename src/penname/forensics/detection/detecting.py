@@ -114,8 +114,7 @@ def judged(reading: Reading, method: str) -> Detection:
     score = float(suspicion(odds))
     shown = reading.likelihood.curvature() if method == "fast-detectgpt" else score
     # Most genres were learnt from paraphrases alone, so any model's text in them reads as one.
-    by_a_model = np.logaddexp(*odds) - math.log(2)
-    numbers = (shown, float(expit(by_a_model)), float(expit(odds[1])))
+    numbers = (shown, float(expit(odds.max())), float(expit(odds[1])))
     if doubt := _doubt(reading):
         return Detection("unsure", doubt, *numbers)
     flagged, reason = [], "Fewer than 1 in 100 human texts of this length score so high."

@@ -30,7 +30,7 @@ class StyleTracer:
         self.targets = self.encoder.embed(sets)
 
     def trace(self, text: str, *, name: Id | None = None) -> Trace:
-        samples = invert(text, self.n, device=self.device).samples
+        samples = invert(text, self.n, entailment=None, device=self.device).samples
         scores = similarities(samples, self.targets, self.encoder)[self.scoring].tolist()
         ranked = sorted(zip(self.names, scores, strict=True), key=lambda pair: -pair[1])
         others = {source: score for source, score in ranked if source != name}

@@ -152,7 +152,7 @@ def is_close_call(text: Embedded, found: Candidate, log_odds: float, device: str
 def measure_inverted(text: Embedded, found: Candidate, device: str) -> list[float]:
     """How much more wording the source shares with the passage once that is inverted."""
     mine, theirs = text.wording(found.sentences), found.source.wording(found.source_sentences)
-    samples = invert(mine, _INVERSIONS, device=device).samples
+    samples = invert(mine, _INVERSIONS, entailment=None, device=device).samples
     after = np.mean([shared_wording(sample, theirs) for sample in samples], axis=0)
     return [*(after - shared_wording(mine, theirs))]
 
