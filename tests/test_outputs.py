@@ -25,7 +25,7 @@ def shouting(monkeypatch):
 
 def test_a_word_file_comes_back_under_a_name_of_its_own(run, tmp_path, shouting):
     (tmp_path / "mine.docx").write_bytes(complaint())
-    (out := tmp_path / "out").mkdir()
+    out = tmp_path / "out"
     for name in ("document.docx", "document-2.docx"):
         done = run("obfuscate", tmp_path / "mine.docx", "-o", out)
         assert (done.status, done.out) == (0, "")

@@ -17,10 +17,11 @@ from penname.views.phrases import detail_counts, file_summary
 
 
 def check_destination(out: Path, rows: Sequence[Row], inputs: Sequence[Path | None]) -> None:
-    if out.is_dir():
+    if out.is_dir() or not out.suffix:
         check_output(out, inputs)
+        out.mkdir(exist_ok=True)
     elif len(rows) > 1:
-        raise InputError("For several texts, give -o a folder that exists.")
+        raise InputError("For several texts, give -o a folder.")
     else:
         is_word = output_suffix(rows[0]) == ".docx" or rows[0].error
         check_output(out, inputs, [".txt", ".md", ".markdown", *[".docx"] * bool(is_word)])
