@@ -4,7 +4,8 @@ import pytest
 import penname
 from penname.errors import ModelError
 from penname.forensics import calibration
-from penname.forensics.comparison import standing_out
+from penname.forensics.attribution import distinct_passages
+from penname.forensics.comparison import comparable_parts, standing_out
 from penname.forensics.gate import looks_paraphrased
 from penname.text.corpora import by_author, read_corpus
 
@@ -112,3 +113,15 @@ def test_two_candidates_who_both_fit_share_the_probability(authors, unsigned):
     result = penname.attribute(unsigned, twins)
     assert result.author is None
     assert min(result.probabilities["one"], result.probabilities["other"]) > 0.15
+
+
+def test_a_long_text_leads_by_no_more_than_its_parts_do(authors, unsigned):
+    lineup = penname.Lineup(authors, method="grams")
+    parts = [f"{unsigned} That was note {n}." for n in range(12)]
+    copies = [
+        " ".join(f"{word}{n}" if i % 20 == 0 else word for i, word in enumerate(part.split()))
+        for n, part in enumerate(parts)
+    ]
+    assert len(comparable_parts(distinct_passages(copies))) > 7
+    short, long = (lineup.attribute(texts).scores["ashby"] for texts in (unsigned, copies))
+    assert 0 < long <= short * 1.1

@@ -58,9 +58,13 @@ def _results(make: Maker, rows: list[dict[str, str]], workers: int | None) -> It
     import ray.data
 
     if not ray.is_initialized():
-        own = {"address": "local", "_node_ip_address": "127.0.0.1", "include_dashboard": False}
+        own: dict[str, Any] = {
+            "address": "local",
+            "_node_ip_address": "127.0.0.1",
+            "include_dashboard": False,
+        }
         ray.init(log_to_driver=False, **({} if "RAY_ADDRESS" in os.environ else own))
-    resources = ray.cluster_resources()  # type: ignore[no-untyped-call]
+    resources = ray.cluster_resources()
     # A block is the unit of retry and of saving, so blocks are small.
     blocks = ray.data.from_items(rows, override_num_blocks=min(len(rows), 20_000))
     mapped: Any = blocks.map(

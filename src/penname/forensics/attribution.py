@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 from penname import defaults
 from penname.errors import InputError
 from penname.forensics.calibration import load_calibration
-from penname.forensics.comparison import Episodes, View
+from penname.forensics.comparison import Episodes, View, comparable_parts
 from penname.forensics.evidence import Habit, PassagePair, nearest_passages, shared_habits
 from penname.forensics.fusion import (
     Fusion,
@@ -79,7 +79,9 @@ class Lineup:
         require_text(" ".join(passages))
         if isinstance(self.scorer, Fusion):
             return self._calibrated(passages, self.scorer)
-        similarities = self.scorer.similarities(self.scorer.encoder.embed([passages]))
+        similarities = self.scorer.similarities(
+            self.scorer.encoder.embed(comparable_parts(passages))
+        )
         scores = self.scorer.lead(similarities) if len(self.names) > 1 else similarities
         reason = "Unsure: a single encoder is not calibrated, so it only ranks."
         return Attribution(None, reason, self._ranked(scores))
@@ -105,7 +107,7 @@ class Lineup:
             nobody=float(np.exp(log_chances[-1])),
             cautions=self._cautions(best, paraphrased=bool(inversions)),
             habits=shared_habits(
-                passages, self.known[best], query["grams"], fusion.views["grams"], best
+                passages, self.known[best], query.whole["grams"], fusion.views["grams"], best
             ),
             passages=nearest_passages(passages, self.known[best], fusion.views["neural"].encoder),
         )

@@ -12,6 +12,7 @@ from penname.style.interface import StyleEncoder, Vectors
 Scores = NDArray[np.float64]
 
 _EPISODE = 700
+_LONG_TEXT = 7 * _EPISODE
 # The discriminant is cubic in the number of episodes, so it is used only up to here.
 MOST_EPISODES = 4000
 _IMPOSTORS = 400
@@ -41,6 +42,15 @@ class Episodes:
         return cls(sets, np.array(owners))
 
 
+def comparable_parts(passages: Sequence[str]) -> list[list[str]]:
+    """A text far longer than an episode resembles everyone more than the strangers' episodes do.
+
+    Its lead would then follow the candidates' sizes, so for that it is read in episodes too.
+    """
+    is_long = sum(map(len, passages)) > _LONG_TEXT
+    return Episodes.of([passages]).sets if is_long else [list(passages)]
+
+
 class View:
     """The candidates as one encoder sees them. `spread` is what to expect of strangers' scores."""
 
@@ -68,7 +78,7 @@ class View:
         self.spreads = np.sqrt((squares + prior) / (strangers + _PRIOR_WEIGHT))
 
     def similarities(self, query: Vectors) -> Scores:
-        return np.asarray(self.encoder.similarity(query, self.profiles)[0], float)
+        return np.asarray(self.encoder.similarity(query, self.profiles), float).mean(0)
 
     def lead(self, similarities: Scores) -> Scores:
         """By how many standard deviations each candidate stands out from the others."""

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,7 +13,14 @@ from scipy import sparse
 from torch.nn.functional import softplus
 
 from penname import defaults
-from penname.forensics.comparison import MOST_EPISODES, Discriminant, Episodes, Scores, View
+from penname.forensics.comparison import (
+    MOST_EPISODES,
+    Discriminant,
+    Episodes,
+    Scores,
+    View,
+    comparable_parts,
+)
 from penname.inversion.inverting import invert
 from penname.models.tensors import load_tensors, save_tensors
 from penname.shipped import WEIGHTS
@@ -101,6 +109,13 @@ def load_cohort(name: str, folder: Path) -> Cohort:
     return Cohort(means.toarray() if is_dense else means.tocsc(), float(saved["spread"][0]))
 
 
+class Query(NamedTuple):
+    """By encoder: the text's one vector, and those of its `comparable_parts`."""
+
+    whole: dict[str, Vectors]
+    parts: dict[str, Vectors]
+
+
 class Fusion:
     """For each encoder, a candidate's lead over the others and their likeness above background."""
 
@@ -122,7 +137,7 @@ class Fusion:
             weights = [cohorts["grams"].spread / cohorts[name].spread for name in self.views]
             self.discriminant = Discriminant([*self.views.values()], weights, episodes.owners)
 
-    def embed(self, passages: Sequence[str], inversions: Inversions) -> dict[str, Vectors]:
+    def embed(self, passages: Sequence[str], inversions: Inversions) -> Query:
         """Inversions bring back some of the author's n-grams. The neural views gain too little."""
         query = {name: view.encoder.embed([passages]) for name, view in self.views.items()}
         if inversions:
@@ -131,17 +146,22 @@ class Fusion:
                 sparse.csr_array(np.full((1, len(inversions)), 1 / len(inversions), "f")) @ pooled
             )
             query["grams"] = _OWN_SHARE * query["grams"] + (1 - _OWN_SHARE) * mean
-        return query
+        if len(parts := comparable_parts(passages)) == 1:
+            return Query(query, query)
+        own = max(1, round(len(inversions) * _OWN_SHARE / (1 - _OWN_SHARE)))
+        mixed = parts * own + [part for some in inversions for part in comparable_parts(some)]
+        sets = {name: mixed if name == "grams" else parts for name in self.views}
+        return Query(query, {n: view.encoder.embed(sets[n]) for n, view in self.views.items()})
 
-    def features(self, query: Mapping[str, Vectors]) -> Scores:
+    def features(self, query: Query) -> Scores:
         """A row for each candidate. Higher is likelier in every column."""
         leads, likenesses = [], []
         for name, view in self.views.items():
-            similarities, cohort = view.similarities(query[name]), self.cohorts[name]
-            background = (self.expected[name] + cohort.expected(query[name])) / 2
-            leads.append(view.lead(similarities))
+            similarities, cohort = view.similarities(query.whole[name]), self.cohorts[name]
+            background = (self.expected[name] + cohort.expected(query.whole[name])) / 2
+            leads.append(view.lead(view.similarities(query.parts[name])))
             likenesses.append((similarities - background) / cohort.spread)
-        learnt = self.discriminant.lead([*query.values()]) if self.discriminant else leads[0]
+        learnt = self.discriminant.lead([*query.whole.values()]) if self.discriminant else leads[0]
         return np.column_stack([*leads, learnt, *likenesses])
 
     def conditions(self, passages: Sequence[str], inversions: Inversions) -> Scores:
