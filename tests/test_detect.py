@@ -15,7 +15,7 @@ from penname.models.loading import load
 from penname.models.scorer import load_scorer
 from penname.training.detector import changed_tokens
 
-# Mark Twain, Adventures of Huckleberry Finn (1884), in the public domain.
+# Mark Twain, Adventures of Huckleberry Finn (1884), and model-written paraphrases of it.
 HUMAN = (
     "You don't know about me without you have read a book by the name of The Adventures of Tom "
     "Sawyer; but that ain't no matter. That book was made by Mr. Mark Twain, and he told the "
@@ -43,9 +43,15 @@ def test_a_paraphrase_is_flagged_with_its_changed_words_and_its_original_is_not(
     )
 
 
-def test_a_paraphrased_passage_is_found_inside_human_text(examples):
+def test_a_paraphrased_passage_is_found_inside_human_text():
     before = f"{HUMAN}\n\n" * 3
-    inside = (examples / "paraphrase.txt").read_text("utf-8") + PARAPHRASE
+    inside = PARAPHRASE + (
+        " The story concludes with the two of us discovering the treasure that the robbers had "
+        "concealed, which brought us considerable wealth. The widow subsequently adopted me with "
+        "the intention of refining my manners; however, residing in her home proved challenging, "
+        "given how meticulous and respectable she was. Ultimately, unable to endure it any longer, "
+        "I departed, feeling both liberated and content."
+    )
     (passage,) = penname.detect(f"{before}{inside}\n\n{before}").passages
     assert passage == pytest.approx((len(before), len(before + inside)), abs=160)
 

@@ -75,7 +75,7 @@ def test_a_rows_result_does_not_depend_on_its_batch(run, jsonl):
 
 
 def test_each_word_is_marked_by_the_samples_that_agree():
-    usual = "I bought 12 apples at the Millbrook market."
+    usual = "Yesterday I bought 12 apples at Millbrook market."
     result = penname.invert(
         PARAPHRASE, 4, model=Scripted(*[usual] * 3, usual.replace("bought", "got"))
     )

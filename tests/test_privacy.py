@@ -63,4 +63,4 @@ def test_missing_and_damaged_models_are_reported(run, tmp_path, monkeypatch):
     assert (done.status, done.out.split()[0]) == (1, "damaged")
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     done = run("models")
-    assert (done.status, done.out.count("missing")) == (0, len(catalogue.CATALOGUE))
+    assert (done.status, done.out.count("missing  ")) == (0, len(catalogue.CATALOGUE))

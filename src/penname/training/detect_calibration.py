@@ -33,8 +33,6 @@ class Measured(NamedTuple):
     origin: int
     words: int
     features: dict[str, NDArray[np.float64]]
-    # The excess of its least human stretch.
-    excess: float
 
 
 def calibrate_detect(data: Path, device: str = "auto") -> dict[str, Any]:
@@ -70,8 +68,7 @@ def cases(data: Path) -> Iterator[tuple[str, Sample]]:
 def measure(genre: str, sample: Sample, device: str) -> Measured:
     reading = Reading(sample.text, device)
     features = {method: reading.features(method) for method in FEATURES}
-    excess = max((excess for _, excess in reading.stretches()), default=0.0)
-    return Measured(genre, sample.origin, len(reading.words), features, excess)
+    return Measured(genre, sample.origin, len(reading.words), features)
 
 
 def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
@@ -88,13 +85,13 @@ def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
         scores = suspicion(np.array(weights) @ features[is_human].T)
         line = QuantileRegressor(quantile=1 - WHOLE_RATE, alpha=0).fit(lengths, scores, shares)
         bar = [float(line.intercept_), float(line.coef_[0])]
-        methods[method] = {"machine": weights[0], "paraphrased": weights[1], "bar": bar}
-    level, scale = _tail(np.array([m.excess for m in found])[is_human])
-    return {
-        "methods": methods,
-        "passages": {"level": level, "scale": scale, "rate": _TAIL / words[is_human].mean()},
-        "texts": np.bincount(origins).tolist(),
-    }
+        methods[method] = {
+            "machine": weights[0],
+            "paraphrased": weights[1],
+            "bar": bar,
+            "tail": _tail(scores),
+        }
+    return {"methods": methods, "texts": np.bincount(origins).tolist()}
 
 
 def _odds(features: NDArray[np.float64], origins: NDArray[np.intp], origin: int) -> list[float]:
@@ -105,7 +102,7 @@ def _odds(features: NDArray[np.float64], origins: NDArray[np.intp], origin: int)
     return weights
 
 
-def _tail(scores: NDArray[np.float64]) -> tuple[float, float]:
-    """Where the highest scores start, and the scale of an exponential tail from there."""
+def _tail(scores: NDArray[np.float64]) -> float:
+    """The scale of an exponential tail of the highest scores."""
     level = float(np.quantile(scores, 1 - _TAIL))
-    return level, float((scores[scores >= level] - level).mean())
+    return float((scores[scores >= level] - level).mean())

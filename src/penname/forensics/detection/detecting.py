@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -91,9 +91,29 @@ def suspicion(odds: NDArray[np.float64]) -> Any:
     return np.logaddexp(odds[0] - _MACHINE_DOUBT, odds[1])
 
 
-def passage_bar(words: int, tail: Mapping[str, float]) -> float:
-    """A longer text has more chances to hold an odd stretch, so the bar rises with its length."""
-    return tail["level"] + tail["scale"] * math.log(tail["rate"] * words / PASSAGE_RATE)
+def _odds(reading: Reading, method: str) -> NDArray[np.float64]:
+    fitted = load_calibration("detect")["methods"][method]
+    return np.asarray(
+        np.array([fitted["machine"], fitted["paraphrased"]]) @ reading.features(method)
+    )
+
+
+def _is_over_bar(reading: Reading, method: str, strictness: float = 1) -> bool:
+    """At a `strictness` of n, a human text passes the bar n times less often."""
+    fitted = load_calibration("detect")["methods"][method]
+    bar = np.dot(fitted["bar"], [1, reading.length]) + fitted["tail"] * math.log(strictness)
+    return bool(suspicion(_odds(reading, method)) > bar)
+
+
+def _flagged_passages(reading: Reading, method: str) -> Iterator[range]:
+    """Each is judged as a text of its own. A longer text has more chances to hold an odd one."""
+    for words in reading.stretches():
+        if LENGTHS[0] <= len(words) < len(reading.words):
+            part = Reading(" ".join(reading.words[words.start : words.stop]), reading.device)
+            if _is_over_bar(
+                part, method, len(reading.words) / len(words) * WHOLE_RATE / PASSAGE_RATE
+            ):
+                yield words
 
 
 def _own_score(reading: Reading, method: str) -> float:
@@ -108,9 +128,7 @@ def _own_score(reading: Reading, method: str) -> float:
 
 def judged(reading: Reading, method: str) -> Detection:
     """By a calibrated method. Several methods can share one reading, and so its models' work."""
-    calibration = load_calibration("detect")
-    fitted: dict[str, Any] = calibration["methods"][method]
-    odds = np.array([fitted["machine"], fitted["paraphrased"]]) @ reading.features(method)
+    odds = _odds(reading, method)
     score = float(suspicion(odds))
     shown = reading.likelihood.curvature() if method == "fast-detectgpt" else score
     # Most genres were learnt from paraphrases alone, so any model's text in them reads as one.
@@ -118,13 +136,12 @@ def judged(reading: Reading, method: str) -> Detection:
     if doubt := _doubt(reading):
         return Detection("unsure", doubt, *numbers)
     flagged, reason = [], "Fewer than 1 in 100 human texts of this length score so high."
-    if score > np.dot(fitted["bar"], [1, reading.length]):
+    if _is_over_bar(reading, method):
         flagged = [range(len(reading.words))]
     if method not in _TAGGING and flagged:
         return Detection("machine", reason, *numbers)
     if method in _TAGGING:
-        bar = passage_bar(len(reading.words), calibration["passages"])
-        parts = [words for words, excess in reading.stretches() if excess > bar]
+        parts = list(_flagged_passages(reading, method))
         # A text that is mostly the writer's own is never marked as a whole.
         if parts and (not flagged or 2 * sum(map(len, parts)) < len(reading.words)):
             flagged, reason = parts, "A passage scores higher than any in 99 of 100 human texts."

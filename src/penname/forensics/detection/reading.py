@@ -17,7 +17,7 @@ from penname.text.sentences import sentences
 # The lengths in words that calibration saw. Outside them, a text is treated as at the nearest.
 LENGTHS = (35, 500)
 # A token counts toward a passage only where its log odds are above this.
-_NEUTRAL = 1.5
+_NEUTRAL = 0.0
 
 
 class Reading:
@@ -50,8 +50,8 @@ class Reading:
         values = np.array([*FEATURES[method](self), 1.0])
         return np.concatenate([values, values * self.length])
 
-    def stretches(self) -> Iterator[tuple[range, float]]:
-        """The runs of sentences that read least like a person's: their words, and by how much."""
+    def stretches(self) -> Iterator[range]:
+        """The words of each run of sentences that does not read like a person's."""
         word_starts = np.cumsum([0, *(len(word) + 1 for word in self.words[:-1])])
         firsts = np.unique(np.searchsorted(word_starts, [s.start for s in sentences(self.text)]))
         firsts = firsts[firsts < len(self.words)]
@@ -66,7 +66,7 @@ class Reading:
                 best, end = total, place + 1
             if total <= 0:
                 if best:
-                    yield range(edges[start], edges[end]), best
+                    yield range(edges[start], edges[end])
                 start, total, best = place + 1, 0.0, 0.0
 
 
