@@ -53,7 +53,8 @@ def test_a_paraphrased_passage_is_found_inside_human_text():
         "I departed, feeling both liberated and content."
     )
     (passage,) = penname.detect(f"{before}{inside}\n\n{before}").passages
-    assert passage == pytest.approx((len(before), len(before + inside)), abs=160)
+    assert passage.of(f"{before}{inside}\n\n{before}") in inside
+    assert passage.end - passage.start > len(inside) / 2
 
 
 def test_look_alikes_invisible_characters_and_layout_change_nothing():
