@@ -42,6 +42,7 @@ def refusals(before, after):
         ("logic", "He should pay the fee.", "He must pay the fee."),
         ("logic", "I heard he was fired.", "I learned he was fired."),
         ("name", "They set up ESSENCE there.", "They set up essence there."),
+        ("logic", "Come to my place for tea.", "Come to my spot for tea."),
         ("thing", "It was in my room then.", "It was in my bedroom then."),
         ("thing", "We found the mistakes there.", "We found the mistake there."),
         (

@@ -41,6 +41,8 @@ _LOGIC = [
         r"\b(?:was|were)(?:n'?t)?",
         r"\b(?:all|every\w*|each|always|whole|entire)",
         r"\bonly",
+        r"\b(?:my|your|his|her|our|their) place",
+        r"\bbit of an?",
         r"\bhear(?:s|d|ing)?",
         r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
