@@ -78,7 +78,7 @@ class View:
         self.spreads = np.sqrt((squares + prior) / (strangers + _PRIOR_WEIGHT))
 
     def similarities(self, query: Vectors) -> Scores:
-        return np.asarray(self.encoder.similarity(query, self.profiles), float).mean(0)
+        return np.asarray(self.encoder.similarity(query, self.profiles).mean(0), float)
 
     def lead(self, similarities: Scores) -> Scores:
         """By how many standard deviations each candidate stands out from the others."""
