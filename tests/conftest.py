@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 from penname import defaults
 from penname.cli.app import main
 from penname.models.hub import Source, fetch
+from penname.text.corpora import by_author, read_corpus
 
 settings.register_profile("quick", max_examples=150, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -62,3 +63,13 @@ def tiny_bart(tmp_path_factory):
 @pytest.fixture(scope="session")
 def small_llm():
     return "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
+
+
+@pytest.fixture(scope="module")
+def authors(examples):
+    return by_author(read_corpus(examples / "authors"))
+
+
+@pytest.fixture(scope="module")
+def unsigned(examples):
+    return (examples / "unsigned.txt").read_text("utf-8")

@@ -7,17 +7,6 @@ from penname.forensics import calibration
 from penname.forensics.attribution import distinct_passages
 from penname.forensics.comparison import comparable_parts, standing_out
 from penname.forensics.gate import looks_paraphrased
-from penname.text.corpora import by_author, read_corpus
-
-
-@pytest.fixture(scope="module")
-def authors(examples):
-    return by_author(read_corpus(examples / "authors"))
-
-
-@pytest.fixture(scope="module")
-def unsigned(examples):
-    return (examples / "unsigned.txt").read_text("utf-8")
 
 
 def test_the_author_is_named_with_evidence(authors, unsigned):

@@ -1,18 +1,5 @@
-import pytest
-
 import penname
 from penname.obfuscation.details import details
-from penname.text.corpora import by_author, read_corpus
-
-
-@pytest.fixture(scope="module")
-def authors(examples):
-    return by_author(read_corpus(examples / "authors"))
-
-
-@pytest.fixture(scope="module")
-def unsigned(examples):
-    return (examples / "unsigned.txt").read_text("utf-8")
 
 
 def test_the_writer_ranks_first_among_strangers_and_another_does_not(authors, unsigned):
