@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint wheel
+.PHONY: setup demo test lint wheel bench
 
 setup: .venv/.installed
 
@@ -27,6 +27,14 @@ wheel: setup
 	venv/bin/penname obfuscate - --candidates 1 < "$(CURDIR)/examples/signed/rota.txt"; \
 	venv/bin/penname invert - -n 2 < "$(CURDIR)/examples/paraphrase.txt"; \
 	venv/bin/python -c "import penname.web.app as page; page.make_app(1, '')"
+
+# PAIRS is a table of author, original and paraphrase. Without it, the examples are used.
+bench: setup
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/python benchmarks/rates.py $(if $(PAIRS),--pairs "$(PAIRS)")
+	$(BIN)/python benchmarks/races.py $(if $(PAIRS),--pairs "$(PAIRS)")
+	$(BIN)/python benchmarks/interfaces.py $(if $(PAIRS),--pairs "$(PAIRS)") \
+		$(if $(MOST_SECONDS),--most-seconds $(MOST_SECONDS))
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,14 +1,13 @@
 """Closed-set attribution beside a character n-gram SVM, and false naming among few candidates.
 
-python benchmarks/attribution.py DATA essays|reuters|federalist|few [--queries N]
+python benchmarks/attribution.py DATA essays|reuters|reuters_fifth|federalist|few [--queries N]
 """
 
 import random
 
 import numpy as np
 from common import drawn, grouped, main, rows
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import LinearSVC
+from peers import svm
 
 import penname
 
@@ -19,11 +18,7 @@ def by_author(some):
 
 def closed_set(known, asked):
     truth = np.array([row["author"] for row in asked])
-    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), lowercase=False, sublinear_tf=True)
-    svm = LinearSVC().fit(
-        grams.fit_transform(r["text"] for r in known), [r["author"] for r in known]
-    )
-    theirs = svm.predict(grams.transform(row["text"] for row in asked))
+    theirs = svm(by_author(known), [row["text"] for row in asked])
     lineup = penname.Lineup(by_author(known))
     results = [lineup.attribute(row["text"]) for row in asked]
     first = np.array([next(iter(result.scores)) for result in results])
@@ -42,6 +37,13 @@ def essays(data, queries):
 def reuters(data, queries):
     known, asked = (rows(data, "authors/reuters_c50", kind=kind) for kind in ("train", "test"))
     closed_set(known, drawn(asked, queries))
+
+
+def reuters_fifth(data, queries):
+    """With ten of each author's fifty known articles."""
+    known, asked = (rows(data, "authors/reuters_c50", kind=kind) for kind in ("train", "test"))
+    fifth = [row for own in grouped(known, "author").values() for row in drawn(own, 10)]
+    closed_set(fifth, drawn(asked, queries))
 
 
 def federalist(data, _):
@@ -71,4 +73,4 @@ def few(data, queries):
 
 
 if __name__ == "__main__":
-    main(__doc__, essays, reuters, federalist, few)
+    main(__doc__, essays, reuters, reuters_fifth, federalist, few)

@@ -13,13 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import bm25s
-import numpy as np
 from common import apart, rows
+from peers import Retrieval
 
 import penname
-from penname import defaults
-from penname.models.hub import Source
 from penname.text.sentences import sentences
 
 QUERIES = 30
@@ -42,17 +39,11 @@ def ours(passages, queries):
 
 
 def peers(passages, queries):
-    from sentence_transformers import SentenceTransformer
-
-    name, revision = Source.parse(defaults.SENTENCES)
-    encoder = SentenceTransformer(name, revision=revision, device="cpu")
-    started, words = time.perf_counter(), bm25s.BM25()
-    words.index(bm25s.tokenize(passages, show_progress=False), show_progress=False)
-    vectors = encoder.encode(passages, normalize_embeddings=True)
+    retrieval, started = Retrieval(), time.perf_counter()
+    retrieval.index(passages)
     ready = time.perf_counter()
-    for parts in map(cut, queries):
-        words.retrieve(bm25s.tokenize(parts, show_progress=False), k=3, show_progress=False)
-        np.argpartition(-encoder.encode(parts, normalize_embeddings=True) @ vectors.T, 3)
+    for query in queries:
+        retrieval.nearest(query)
     return ready - started, (time.perf_counter() - ready) / len(queries)
 
 

@@ -1,5 +1,6 @@
 """Our loop and kernels against plain float32 transformers."""
 
+import copy
 from collections import Counter
 
 import pytest
@@ -9,6 +10,7 @@ from transformers import AutoModelForSeq2SeqLM
 from penname import defaults
 from penname.models.decoding import Path, decode
 from penname.models.generator import Seq2Seq, load_generator
+from penname.models.hardware import has_fast_bfloat16
 from penname.models.loading import load
 from penname.models.steppers import BartStepper
 from penname.models.strategies import DiverseBeams, Greedy, Sampling
@@ -89,7 +91,24 @@ def test_the_default_fast_path_gives_float32s_probabilities_as_rows_fork_and_end
             prefix = torch.tensor([[*ours.opening, *path.tokens[:-1]]])
             logits = plain(input_ids=torch.tensor([ids]), decoder_input_ids=prefix).logits[0, 1:]
             exact = logits.log_softmax(1)[range(len(path.tokens)), path.tokens].sum()
-            assert abs(path.score - exact) / len(path.tokens) < 0.15
+            assert abs(path.score - exact) / len(path.tokens) < (
+                0.04 if has_fast_bfloat16(CPU) else 0.15
+            )
+
+
+@torch.inference_mode()
+def test_the_shortlist_holds_nearly_all_that_the_whole_vocabulary_would_give():
+    ours = load_generator(defaults.INVERTER, "cpu")
+    whole = copy.copy(ours)
+    whole.rewords, sources = False, ours.tokenizer(TEXTS).input_ids
+    shortlist = ours._shortlist(sources, *ours.encode(sources))
+    drawn = whole.complete(sources, Sampling(32, 0.7, 0.9, seed=0))
+    tokens = torch.tensor([t for outputs in drawn for output in outputs for t in output])
+    assert len(shortlist) < 5000
+    assert torch.isin(tokens, shortlist).float().mean() > 0.98
+    # At so low a temperature, sampling is greedy.
+    few, every = (list(g.generate(TEXTS, Sampling(16, 0.01, 0.9, seed=0))) for g in (ours, whole))
+    assert few == every
 
 
 def test_an_output_that_never_ends_is_not_passed_off_as_whole():

@@ -106,6 +106,18 @@ def test_targeting_favours_the_authors_own_wording(examples, mode):
     assert told < misled
 
 
+def test_targeting_carries_an_authors_habits_into_the_samples(examples):
+    paraphrase = (examples / "paraphrase.txt").read_text("utf-8")
+    casual, formal = (
+        " ".join(penname.invert(paraphrase, 4, author=own, entailment=None).samples).split()
+        for own in (
+            (examples / "authors" / f"{n}.txt").read_text("utf-8") for n in ("bex", "corwin")
+        )
+    )
+    assert casual.count("i") > casual.count("I") / 3
+    assert formal.count("I") > 5 * formal.count("i")
+
+
 def test_the_strength_dial_runs_from_untargeted_to_targeted(examples):
     author = (examples / "authors" / "bex.txt").read_text("utf-8")
     none, nearly_none, nearly_full, full = (

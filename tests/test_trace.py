@@ -8,6 +8,7 @@ import pytest
 import penname
 from penname.errors import InputError
 from penname.forensics.tracing.index import read_index
+from penname.forensics.tracing.word_by_word import token_measures
 
 OWN = "My uncle keeps three hives at the end of his orchard, and last year he let me help."
 
@@ -31,6 +32,21 @@ def test_a_paraphrased_paragraph_is_found_with_offsets_on_both_sides(essay, sour
         == match.source_text
         == sources["bees"]
     )
+
+
+@pytest.mark.parametrize("opening", ["Oh well : ( ", "As they say, 'never mind... "])
+def test_an_unclosed_bracket_or_quotation_mark_hides_no_match(essay, sources, opening):
+    plain = penname.trace(essay, sources).matches[0]
+    text = essay[: plain.start] + opening + essay[plain.start :] + " Fine :) at 'last'."
+    (found,) = penname.trace(text, sources).matches
+    assert (found.source, found.source_end) == (plain.source, plain.source_end)
+
+
+def test_tokens_in_the_same_order_count_for_more_than_the_same_tokens():
+    steps = ["We bought flour.", "Rain began.", "The dog barked.", "Supper was late."]
+    copy = "We purchased some flour. It started raining. Our hound howled. Dinner got delayed."
+    same, other = (token_measures(copy, " ".join(order)) for order in (steps, steps[::-1]))
+    assert same[3] > 2 * other[3]
 
 
 def test_verbatim_copies_from_two_sources_are_both_found(sources):

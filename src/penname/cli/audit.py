@@ -12,6 +12,7 @@ from penname.cli.options import AsJson, Crowd, Device, Inputs, ReportFile, with_
 
 if TYPE_CHECKING:
     from penname.text.formats.tables import Columns
+    from penname.text.rows import Row
 
 
 @with_columns
@@ -40,13 +41,7 @@ def audit(
     with reporting("audit", report_file, [*inputs, me, crowd]) as findings:
         rows, writing = list(read_rows(inputs, columns)), OwnWriting(read_corpus(me, columns))
         auditor = auditors(crowd, columns, device)
-        status = run_rows(
-            rows,
-            verb,
-            lambda row, found: _show(row.text, found),
-            as_json=as_json,
-            findings=findings,
-        )
+        status = run_rows(rows, verb, _show, as_json=as_json, findings=findings)
     raise status
 
 
@@ -60,7 +55,7 @@ def auditors(
     return functools.lru_cache(maxsize=8)(lambda *own: penname.Auditor(own, others, device=device))
 
 
-def _show(text: str, result: "penname.Audit") -> None:
+def _show(row: "Row", result: "penname.Audit") -> None:
     from penname.cli.display import printable, stdout
     from penname.views.phrases import standing
 
@@ -77,7 +72,7 @@ def _show(text: str, result: "penname.Audit") -> None:
     if result.details:
         stdout.print("\nWhat rewriting cannot hide:", style="bold")
     for kind in dict.fromkeys(detail.kind for detail in result.details):
-        words = dict.fromkeys(text[a:b] for a, b, other in result.details if other == kind)
+        words = dict.fromkeys(row.text[a:b] for a, b, other in result.details if other == kind)
         stdout.print(printable(f"  {kind}: {', '.join(words)}"))
     for caution in result.cautions:
         stdout.print(f"\n{caution}", style="yellow")

@@ -9,6 +9,7 @@ from penname.cli.options import AsJson, Device, Inputs, ReportFile, with_columns
 
 if TYPE_CHECKING:
     from penname.text.formats.tables import Columns
+    from penname.text.rows import Row
 
 Method = Literal[
     "fused", "classifier", "fast-detectgpt", "burstiness", "uid", "binoculars", "detectgpt"
@@ -47,13 +48,7 @@ def detect(
 
     with reporting("detect", report_file, inputs) as findings:
         rows = list(read_rows(inputs, columns))
-        status = run_rows(
-            rows,
-            verb,
-            lambda row, found: _show(row.text, found),
-            as_json=as_json,
-            findings=findings,
-        )
+        status = run_rows(rows, verb, _show, as_json=as_json, findings=findings)
         if len(verdicts) > 1:
             from penname.forensics.detection.detecting import batch_summary
 
@@ -61,7 +56,7 @@ def detect(
     raise status
 
 
-def _show(text: str, result: "penname.Detection") -> None:
+def _show(row: "Row", result: "penname.Detection") -> None:
     from penname.cli.display import highlighted, stdout
     from penname.views.phrases import percent
 
@@ -83,4 +78,6 @@ def _show(text: str, result: "penname.Detection") -> None:
     for start, end in result.passages:
         stdout.print(f"\nFlagged, {start} to {end}:", style="dim")
         inside = [span.shifted(-start) for span in result.spans if start <= span.start < end]
-        stdout.print(highlighted(text[start:end], dict.fromkeys(inside, "reverse")), soft_wrap=True)
+        stdout.print(
+            highlighted(row.text[start:end], dict.fromkeys(inside, "reverse")), soft_wrap=True
+        )

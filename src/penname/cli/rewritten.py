@@ -39,6 +39,7 @@ def save(row: Row, result: "penname.Obfuscation", out: Path) -> None:
 def summary(draft: str, result: "penname.Obfuscation", auditor: "penname.Auditor") -> str:
     """Gives places and counts, not words: standard error often ends up in a log."""
     from penname.obfuscation.auditing import UNOPTIMISED
+    from penname.obfuscation.giveaways import is_in
 
     reworded = sum(edit.reason == "reworded" for edit in result.edits)
     lines = [f"\nReworded {reworded} of {reworded + len(result.kept)} passages."]
@@ -52,7 +53,8 @@ def summary(draft: str, result: "penname.Obfuscation", auditor: "penname.Auditor
         lines += (f"  by {n}: {before.ranks[n]} before, {after.ranks[n]} now" for n in UNOPTIMISED)
     else:
         lines.append(f"No rank. {after.reason or before.reason}")
-    lines.append(f"Giveaways: {len(before.giveaways)} before, {len(after.giveaways)} now.")
+    left = sum(is_in(found, result.text) for found in before.giveaways)
+    lines.append(f"Giveaways: {len(before.giveaways)} in the draft, {left} of them still there.")
     lines.append(f"Details still there: {detail_counts(after)}. `penname audit` shows them.")
     return "\n".join([*lines, *after.cautions, "Read every sentence before you send it."])
 

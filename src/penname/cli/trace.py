@@ -12,6 +12,7 @@ from penname.errors import InputError
 
 if TYPE_CHECKING:
     from penname.text.formats.tables import Columns
+    from penname.text.rows import Row
 
 
 @with_columns
@@ -65,13 +66,7 @@ def trace(
         else:
             texts = {source.id: source.text for source in read_index(saved)} if saved else texts
             tracer = StyleTracer(texts, encoder=encoder, scoring=method, device=device)
-        status = run_rows(
-            rows,
-            verb,
-            lambda row, found: _show(row.text, found),
-            as_json=as_json,
-            findings=findings,
-        )
+        status = run_rows(rows, verb, _show, as_json=as_json, findings=findings)
     raise Exit(1) if unread else status
 
 
@@ -96,7 +91,7 @@ def index(
     raise Exit(int(failed))
 
 
-def _show(text: str, found: "penname.Trace") -> None:
+def _show(row: "Row", found: "penname.Trace") -> None:
     from penname.cli.display import printable, side_by_side, stdout
 
     stdout.print(found.reason or f"{len(found.matches)} matching passage(s).", style="bold")
@@ -107,7 +102,7 @@ def _show(text: str, found: "penname.Trace") -> None:
         here = f"The text, {match.start} to {match.end} (probability {min(match.score, 0.99):.0%})"
         there = f"{match.source}, {match.source_start} to {match.source_end}"
         stdout.print(
-            side_by_side(here, there, [(text[match.start : match.end], match.source_text)])
+            side_by_side(here, there, [(row.text[match.start : match.end], match.source_text)])
         )
     for start, end, reason in found.set_apart:
         stdout.print(f"Set apart, {start} to {end}: {reason}", style="dim")

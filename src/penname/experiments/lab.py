@@ -74,6 +74,15 @@ class Lab:
             authors[pair["author"]].setdefault(pair["original"], pair)
         return {name: [*own.values()] for name, own in authors.items() if len(own) > 1}
 
+    @functools.cached_property
+    def signed(self) -> dict[str, list[str]]:
+        """Each author's texts that have no paraphrase."""
+        texts = defaultdict(list)
+        for row in self.held_out:
+            if row.get("author") and row.get("text") and not row.get("paraphrase"):
+                texts[row["author"]].append(row["text"])
+        return dict(texts)
+
     def cases(self, kind: str) -> list[Record]:
         some = [pair for pair in self.pairs if pair["source_kind"] == kind]
         return self.required(some, f"test pairs with {kind} originals")[: self.size]

@@ -75,30 +75,39 @@ def table5(lab: Lab) -> Table:
 
 
 def targeted_style(lab: Lab) -> Table:
-    """The paper's figure 2, with the strength dial. A wrong author is the one before."""
+    """The paper's figure 2, with the strength dial. A wrong author is the one before.
+
+    The model is told of an author's rows that have only a `text`, or else of half of their pairs.
+    """
     authors = lab.authors()
+    told = [
+        lab.signed.get(own[0]["author"]) or [p["original"] for p in own[1::2]] for own in authors
+    ]
+    unseen = [
+        [pair["original"] for pair in own if pair["original"] not in some]
+        for own, some in zip(authors, told, strict=True)
+    ]
     encoder, originals = _embedded(lab, [[own[0]["original"]] for own in authors])
+    others = encoder.embed([passages_of(" ".join(some[1:] or some)) for some in unseen])
     settings = [("embedding", strength, 0) for strength in (0, 0.5, 1, 2)]
     settings += [("embedding", 1, 1), ("examples", 1, 0), ("examples", 1, 1)]
     (figure, axes), rows, plain = new_figure(), [], None
     for mode, strength, shift in settings:
         scores = []
         for place, (case, *_) in enumerate(authors):
-            options = {"targeting": mode} | ({} if strength == 1 else {"strength": strength})
-            writing = authors[place - shift][1:]
-            drawn = (
-                aimed_at(lab, case, writing, **options)
-                if strength
-                else lab.inverted(case["paraphrase"]).samples
-            )
-            style = similarities(drawn, originals[[place]], encoder)["expected"][0]
-            scores.append([style, np.mean([bleu(sample, case["original"]) for sample in drawn])])
+            options = {"targeting": mode, "strength": strength, "author": told[place - shift]}
+            drawn = lab.inverted(case["paraphrase"], **options if strength else {}).samples
+            styles = [
+                similarities(drawn, vectors[[place]], encoder)["expected"][0]
+                for vectors in (originals, others)
+            ]
+            scores.append([*styles, np.mean([bleu(sample, case["original"]) for sample in drawn])])
         plain = np.array(scores) if plain is None else plain
         whose, gains = "wrong" if shift else "true", (scores - plain).T
         rows.append(
             {"targeting": mode, "strength": strength, "author": whose}
             | {"style": estimate(np.array(scores)[:, 0]), "gain in style": estimate(gains[0])}
-            | {"gain in BLEU": estimate(gains[1])}
+            | {"gain toward other texts": estimate(gains[1]), "gain in BLEU": estimate(gains[2])}
         )
         axes.boxplot(
             np.array(scores)[:, 0],

@@ -12,7 +12,6 @@ from penname.style.interface import StyleEncoder, Vectors
 Scores = NDArray[np.float64]
 
 _EPISODE = 700
-_LONG_TEXT = 7 * _EPISODE
 # The discriminant is cubic in the number of episodes, so it is used only up to here.
 MOST_EPISODES = 4000
 _IMPOSTORS = 400
@@ -43,12 +42,11 @@ class Episodes:
 
 
 def comparable_parts(passages: Sequence[str]) -> list[list[str]]:
-    """A text far longer than an episode resembles everyone more than the strangers' episodes do.
+    """A text longer than an episode resembles everyone more than the strangers' episodes do.
 
     Its lead would then follow the candidates' sizes, so for that it is read in episodes too.
     """
-    is_long = sum(map(len, passages)) > _LONG_TEXT
-    return Episodes.of([passages]).sets if is_long else [list(passages)]
+    return Episodes.of([passages]).sets
 
 
 class View:
@@ -62,11 +60,11 @@ class View:
         spread: float | None = None,
     ) -> None:
         self.encoder = encoder
-        profiles = encoder.embed(candidates)
         is_same = len(episodes.sets) == len(candidates)
-        vectors = profiles if is_same else encoder.embed(episodes.sets)
-        self.profiles = _by_column(profiles)
-        self.episodes = self.profiles if is_same else _by_column(vectors)
+        both = encoder.embed([*candidates, *([] if is_same else episodes.sets)])
+        profiles, vectors = both[: len(candidates)], both[-len(episodes.sets) :]
+        self.profiles = by_column(profiles)
+        self.episodes = self.profiles if is_same else by_column(vectors)
         # Some candidates resemble everyone. The others' episodes show by how much.
         tried = np.unique(np.linspace(0, len(episodes.sets) - 1, _IMPOSTORS).astype(int))
         scores = encoder.similarity(vectors[tried], self.profiles)
@@ -117,7 +115,7 @@ def standing_out(scores: Scores, spread: float) -> Scores:
     return np.asarray((scores - mean) / np.sqrt(variance))
 
 
-def _by_column(vectors: Vectors) -> Vectors:
+def by_column(vectors: Vectors) -> Vectors:
     return vectors.tocsc() if sparse.issparse(vectors) else vectors
 
 

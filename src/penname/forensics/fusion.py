@@ -1,9 +1,6 @@
 """The default attributor's evidence, and how it becomes probabilities."""
 
-import functools
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +10,7 @@ from scipy import sparse
 from torch.nn.functional import softplus
 
 from penname import defaults
+from penname.forensics.cohorts import Cohort, load_cohort
 from penname.forensics.comparison import (
     MOST_EPISODES,
     Discriminant,
@@ -22,15 +20,13 @@ from penname.forensics.comparison import (
     comparable_parts,
 )
 from penname.inversion.inverting import invert
-from penname.models.tensors import load_tensors, save_tensors
 from penname.shipped import WEIGHTS
-from penname.style.interface import StyleEncoder, Vectors, dot
+from penname.style.interface import StyleEncoder, Vectors
 from penname.style.neural import PassageMean, load_style_network
 from penname.style.subject import subject_encoder
 from penname.style.weighted_grams import learnt_encoder
 from penname.text.language import is_english
 
-COHORT = "cohort.safetensors"
 FEATURES, CONDITIONS = 7, 6
 LEADS, LIKENESSES = slice(0, 3), slice(4, 7)
 # The sizes that calibration saw. Outside them, evidence is weighed as at the nearest.
@@ -77,43 +73,31 @@ def _remembering(encode: Encode) -> Encode:
     return remembered
 
 
-@dataclass(frozen=True)
-class Cohort:
-    """Background writers under one encoder: each genre's mean vector, and their scores' spread."""
-
-    means: Vectors
-    spread: float
-
-    def expected(self, vectors: Vectors) -> Scores:
-        """What each row would score against a stranger of the genre nearest to it."""
-        return np.asarray(dot(vectors, self.means).max(1), float)
-
-
-def save_cohorts(cohorts: Mapping[str, Cohort], folder: Path) -> None:
-    tensors = {}
-    for name, cohort in cohorts.items():
-        means = sparse.csr_array(cohort.means)
-        tensors[f"{name}.values"] = means.data.astype(np.float16)
-        tensors[f"{name}.columns"], tensors[f"{name}.ends"] = means.indices, means.indptr
-        tensors[f"{name}.shape"] = np.array(means.shape)
-        tensors[f"{name}.spread"] = np.array([cohort.spread])
-    save_tensors(folder / COHORT, tensors)
-
-
-@functools.cache
-def load_cohort(name: str, folder: Path) -> Cohort:
-    saved = {key.removeprefix(f"{name}."): x for key, x in load_tensors(folder / COHORT).items()}
-    parts = (saved["values"].astype(np.float32), saved["columns"], saved["ends"])
-    means = sparse.csr_array(parts, shape=tuple(saved["shape"]))
-    is_dense = means.nnz > np.prod(means.shape) / 2
-    return Cohort(means.toarray() if is_dense else means.tocsc(), float(saved["spread"][0]))
-
-
 class Query(NamedTuple):
     """By encoder: the text's one vector, and those of its `comparable_parts`."""
 
     whole: dict[str, Vectors]
     parts: dict[str, Vectors]
+    is_paraphrase: bool
+
+
+def embedded(
+    encoders: Mapping[str, StyleEncoder], passages: Sequence[str], inversions: Inversions
+) -> Query:
+    """Inversions bring back some of the author's n-grams. The neural views gain too little."""
+    whole = {name: encoder.embed([passages]) for name, encoder in encoders.items()}
+    if inversions:
+        shares = sparse.csr_array(np.full((1, len(inversions)), 1 / len(inversions), "f"))
+        pooled = shares @ encoders["grams"].embed(inversions)
+        whole["grams"] = _OWN_SHARE * whole["grams"] + (1 - _OWN_SHARE) * pooled
+    if len(parts := comparable_parts(passages)) == 1:
+        return Query(whole, whole, bool(inversions))
+    own = max(1, round(len(inversions) * _OWN_SHARE / (1 - _OWN_SHARE)))
+    mixed = parts * own + [part for some in inversions for part in comparable_parts(some)]
+    by_part = {
+        n: encoder.embed(mixed if n == "grams" else parts) for n, encoder in encoders.items()
+    }
+    return Query(whole, by_part, bool(inversions))
 
 
 class Fusion:
@@ -138,30 +122,20 @@ class Fusion:
             self.discriminant = Discriminant([*self.views.values()], weights, episodes.owners)
 
     def embed(self, passages: Sequence[str], inversions: Inversions) -> Query:
-        """Inversions bring back some of the author's n-grams. The neural views gain too little."""
-        query = {name: view.encoder.embed([passages]) for name, view in self.views.items()}
-        if inversions:
-            pooled = self.views["grams"].encoder.embed(inversions)
-            mean = (
-                sparse.csr_array(np.full((1, len(inversions)), 1 / len(inversions), "f")) @ pooled
-            )
-            query["grams"] = _OWN_SHARE * query["grams"] + (1 - _OWN_SHARE) * mean
-        if len(parts := comparable_parts(passages)) == 1:
-            return Query(query, query)
-        own = max(1, round(len(inversions) * _OWN_SHARE / (1 - _OWN_SHARE)))
-        mixed = parts * own + [part for some in inversions for part in comparable_parts(some)]
-        sets = {name: mixed if name == "grams" else parts for name in self.views}
-        return Query(query, {n: view.encoder.embed(sets[n]) for n, view in self.views.items()})
+        return embedded({n: view.encoder for n, view in self.views.items()}, passages, inversions)
 
     def features(self, query: Query) -> Scores:
         """A row for each candidate. Higher is likelier in every column."""
-        leads, likenesses = [], []
+        leads, likenesses, wholes = [], [], []
         for name, view in self.views.items():
-            similarities, cohort = view.similarities(query.whole[name]), self.cohorts[name]
-            background = (self.expected[name] + cohort.expected(query.whole[name])) / 2
-            leads.append(view.lead(view.similarities(query.parts[name])))
-            likenesses.append((similarities - background) / cohort.spread)
-        learnt = self.discriminant.lead([*query.whole.values()]) if self.discriminant else leads[0]
+            cohort, whole, parts = self.cohorts[name], query.whole[name], query.parts[name]
+            if query.is_paraphrase:
+                whole, parts = map(cohort.without_paraphraser, (whole, parts))
+            background = (self.expected[name] + cohort.expected(whole)) / 2
+            leads.append(view.lead(view.similarities(parts)))
+            likenesses.append((view.similarities(whole) - background) / cohort.spread)
+            wholes.append(whole)
+        learnt = self.discriminant.lead(wholes) if self.discriminant else leads[0]
         return np.column_stack([*leads, learnt, *likenesses])
 
     def conditions(self, passages: Sequence[str], inversions: Inversions) -> Scores:

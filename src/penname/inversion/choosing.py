@@ -9,6 +9,8 @@ from penname.text.facts import changes_names, keeps_verbatim, negations, numbers
 from penname.text.passages import Passage
 
 _FINALISTS = 8
+# In BLEU. A narrow lead over the paraphrase is mostly noise, and would spoil a light edit.
+_MARGIN = 0.04
 # Low, since a true original seldom says exactly what its paraphrase does.
 _LEAST_ENTAILMENT = 0.2
 
@@ -20,6 +22,7 @@ def choose(paraphrase: Passage, samples: Sequence[str], judge: Entailment | None
     """
     candidates = list(dict.fromkeys([paraphrase.text, *samples]))
     agreement = dict(zip(candidates, expected_bleu(candidates, samples), strict=True))
+    agreement[paraphrase.text] += _MARGIN
     ranked = sorted(candidates, key=lambda candidate: -agreement[candidate])
     text, faithful = paraphrase.text, (c for c in ranked if _keeps_facts(paraphrase, c))
     for candidate in itertools.islice(faithful, _FINALISTS):

@@ -8,14 +8,14 @@ import torch
 
 from penname import defaults
 from penname.errors import InputError, ModelError
-from penname.models.adapters import HEAD, adapter_folder, adapter_hash, load_head, read_record
+from penname.models.adapters import adapter_folder, adapter_hash, load_head, read_record
 from penname.models.causal import Causal
 from penname.models.choice import local_generator
 from penname.models.generator import Seq2Seq
+from penname.models.habits import habits
 from penname.models.hints import HELD, SOFT_TOKENS, Hint, Projector
 from penname.models.prompts import tuned_prompt
 from penname.models.server import Server
-from penname.models.tensors import load_tensors
 from penname.style.choice import style_encoder
 from penname.style.interface import passages_of
 from penname.text.passages import plain_form
@@ -38,11 +38,14 @@ def example_tokens(examples: Sequence[str], tokenizer: Any) -> list[int]:
     return [token for tokens in encoded for token in (*tokens, tokenizer.eos_token_id)]
 
 
-def author_tokens(texts: Iterable[str], tokenizer: Any) -> list[list[int]]:
-    tokens: list[list[int]] = tokenizer(
-        [*map(plain_form, texts)], add_special_tokens=False
-    ).input_ids
-    return tokens
+def author_tokens(texts: Iterable[str], tokenizer: Any) -> list[int]:
+    """In windows, as they are decoded: a word at a window's start is a token of its own."""
+    parts = [
+        span.of(text)
+        for text in map(plain_form, texts)
+        for span in windows(sentences(text), _EXAMPLE_CHARACTERS)
+    ]
+    return [t for ids in tokenizer(parts, add_special_tokens=False).input_ids for t in ids]
 
 
 def targeted(
@@ -78,13 +81,7 @@ def _hint(
         raise InputError("Give some writing by the author to aim at.")
     if mode not in ("examples", "embedding"):
         raise InputError(f"There is no targeting '{mode}'. Choose examples or embedding.")
-    config, dimensions = (
-        generator.model.config,
-        load_tensors(folder / HEAD)["first.weight"].shape[1],
-    )
-    projector = Projector(dimensions, config.hidden_size, config.vocab_size)
-    load_head(projector, folder)
-    bias = projector.habits(author_tokens(texts, generator.tokenizer))
+    bias = habits(author_tokens(texts, generator.tokenizer), folder)
     if mode == "examples":
         examples = _spread(texts)
         return Hint(example_tokens(examples, generator.tokenizer), examples=examples, bias=bias)
@@ -92,4 +89,6 @@ def _hint(
         raise ModelError(f"'{setting}' learnt from other weights of '{record['style']}'. Retrain.")
     sets = [[passage for text in texts for passage in passages_of(text)]]
     vector = torch.from_numpy(style_encoder(record["style"], sets, device).embed(sets))
+    projector = Projector(vector.shape[1], generator.model.config.hidden_size)
+    load_head(projector, folder)
     return Hint([HELD] * SOFT_TOKENS, projector(vector)[0].detach(), bias=bias)

@@ -52,6 +52,14 @@ class TextEncoder:
         return np.concatenate([self._encode(texts[i : i + _TEXTS_AT_ONCE]) for i in starts])
 
     @torch.inference_mode()
+    def token_states(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """The backbone's last states for the first piece of each text, without its end marks."""
+        backbone: Any = self.network.backbone
+        pieces = self.tokenizer(list(texts), truncation=True, max_length=_PIECE_TOKENS).input_ids
+        states = (backbone(torch.tensor([ids], device=self.device))[0] for ids in pieces)
+        return [some[0, 1:-1].float().cpu().numpy() for some in states]
+
+    @torch.inference_mode()
     def _encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         encoded = self.tokenizer(
             list(texts), truncation=True, max_length=_PIECE_TOKENS, return_overflowing_tokens=True

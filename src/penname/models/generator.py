@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModelForSeq2SeqLM
 from transformers.modeling_outputs import BaseModelOutput
 
+from penname import defaults
 from penname.errors import InputError
 from penname.models.batching import by_length, padded
 from penname.models.decoding import Strategy, decode
@@ -18,11 +19,15 @@ from penname.models.hints import NO_HINT, Hint, input_embeddings
 from penname.models.kernels import speed_up
 from penname.models.loading import load
 from penname.models.steppers import BartStepper, Stepper, TransformersStepper, dialled
+from penname.models.strategies import largest
 from penname.text.spans import Span
 
 # What one batch may hold. Together they bound the decoder's cache to well under a gigabyte.
 _SOURCE_TOKENS = 640
 _OUTPUT_TOKENS = 16_000
+_SHORTLIST_FROM, _COOL = 16, 0.8
+_COMMON, _RIVALS = 2000, 128
+_IGNORED = -100
 
 Outputs = list[Sequence[int] | None]
 
@@ -33,7 +38,17 @@ class Generator(Protocol):
 
 
 class Seq2Seq:
-    def __init__(self, model: Any, tokenizer: Any, device: torch.device, *, exact: bool = False):
+    """`rewords` says that outputs are made of their source's words, and of words like those."""
+
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        device: torch.device,
+        *,
+        exact: bool = False,
+        rewords: bool = False,
+    ) -> None:
         def trial(text: str) -> Any:
             ids = tokenizer(text, return_tensors="pt").input_ids
             return model(ids, labels=ids, use_cache=False).logits
@@ -44,7 +59,7 @@ class Seq2Seq:
         opening = (settings.decoder_start_token_id, settings.forced_bos_token_id)
         self.opening = [token for token in opening if token is not None]
         self.longest = getattr(model.config, "max_position_embeddings", 1024) - len(self.opening)
-        self.hint, self.strength = NO_HINT, 0.0
+        self.hint, self.strength, self.rewords = NO_HINT, 0.0, rewords
 
     def hinted(self, hint: Hint, strength: float = 1.0) -> "Seq2Seq":
         """The same weights, told of an author. A strength of 0 ignores the hint."""
@@ -75,17 +90,52 @@ class Seq2Seq:
         limits = [min(self.longest, 3 * len(source) // 2 + 12) for source in sources]
         rows, steps = len(sources) * strategy.outputs, len(self.opening) + max(limits)
 
-        def stepper_with(hint: Hint) -> Stepper:
-            if self.model.config.model_type == "bart":
-                return BartStepper(self.model, *self.encode(sources, hint), rows, steps)
-            return TransformersStepper(self.model, *self.encode(sources, hint))
+        encoded, is_bart = self.encode(sources, self.hint), self.model.config.model_type == "bart"
+        hint, shortlist = self.hint, None
+        if is_bart and self._may_shortlist(strategy):
+            shortlist = self._shortlist(sources, *encoded)
+            hint = hint._replace(bias=None if hint.bias is None else hint.bias[shortlist.cpu()])
 
-        stepper = dialled(stepper_with, self.hint, self.strength)
-        end = self.tokenizer.eos_token_id
+        def stepper_with(wanted: Hint) -> Stepper:
+            states, mask = encoded if wanted is hint else self.encode(sources, wanted)
+            if is_bart:
+                return BartStepper(self.model, states, mask, rows, steps, shortlist)
+            return TransformersStepper(self.model, states, mask)
+
+        stepper, end = dialled(stepper_with, hint, self.strength), self.tokenizer.eos_token_id
+        names = range(self.model.config.vocab_size) if shortlist is None else shortlist.tolist()
         return [
-            [path.tokens if path.tokens[-1] == end else None for path in paths]
+            [[names[t] for t in path.tokens] if path.tokens[-1] == end else None for path in paths]
             for paths in decode(stepper, strategy, self.opening, end, limits)
         ]
+
+    def _may_shortlist(self, strategy: Strategy) -> bool:
+        """Only for many outputs that stay among the likely tokens, and reword their source."""
+        is_cool = getattr(strategy, "temperature", 0) <= _COOL
+        return self.rewords and is_cool and strategy.outputs >= _SHORTLIST_FROM
+
+    def _shortlist(
+        self, sources: list[list[int]], states: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
+        """The commonest tokens, and those that the model would consider in place of a source's.
+
+        Projecting onto the whole vocabulary is nearly half of a step's work.
+        """
+        labels = padded(sources, _IGNORED)[0].to(self.device)
+        chances = self._logits(states, mask, labels)[labels != _IGNORED]
+        likely = largest(chances, _RIVALS)[1].flatten()
+        # BART's vocabulary is in order of frequency, so the special tokens keep their numbers.
+        wanted = torch.cat([torch.arange(_COMMON).to(likely), likely, labels[labels > 0]])
+        return wanted.bincount().nonzero()[:, 0]
+
+    def _logits(self, states: torch.Tensor, mask: torch.Tensor, labels: torch.Tensor) -> Any:
+        logits = self.model(
+            encoder_outputs=BaseModelOutput(states),
+            attention_mask=mask,
+            decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels),
+            use_cache=False,
+        ).logits
+        return logits if self.hint.bias is None else logits.add_(self.hint.bias.to(logits))
 
     def encode(
         self, sources: Sequence[list[int]], hint: Hint = NO_HINT
@@ -105,15 +155,8 @@ class Seq2Seq:
         found: list[list[tuple[Span, float]]] = [[] for _ in pairs]
         for group in by_length([len(output.input_ids) for output in outputs], _SOURCE_TOKENS):
             states, mask = self.encode([sources[i] for i in group], self.hint)
-            labels = padded([outputs[i].input_ids for i in group], -100)[0].to(self.device)
-            logits = self.model(
-                encoder_outputs=BaseModelOutput(states),
-                attention_mask=mask,
-                decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels),
-                use_cache=False,
-            ).logits
-            if self.hint.bias is not None:
-                logits += self.hint.bias.to(logits)
+            labels = padded([outputs[i].input_ids for i in group], _IGNORED)[0].to(self.device)
+            logits = self._logits(states, mask, labels)
             losses = cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
             for i, row in zip(group, losses.view_as(labels).tolist(), strict=True):
                 found[i] = list(zip(map(Span._make, outputs[i].offset_mapping), row, strict=False))
@@ -129,5 +172,5 @@ class Seq2Seq:
 # `obfuscate` may use a model of the user's beside the two shipped ones.
 @functools.lru_cache(maxsize=3)
 def load_generator(setting: str, device: str = "auto") -> Seq2Seq:
-    place = pick_device(device)
-    return Seq2Seq(*load(AutoModelForSeq2SeqLM, setting), place)
+    place, rewords = pick_device(device), setting in (defaults.INVERTER, defaults.REWRITER)
+    return Seq2Seq(*load(AutoModelForSeq2SeqLM, setting), place, rewords=rewords)

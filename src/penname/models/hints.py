@@ -9,8 +9,6 @@ SOFT_TOKENS = 4
 # Among tokens, this holds a place for a soft one.
 HELD = -1
 _HIDDEN = 96
-# How many uses of a token it takes to believe that an author's rate is not everyone's.
-_PRIOR_USES = 5.0
 
 
 class Hint(NamedTuple):
@@ -27,16 +25,10 @@ NO_HINT = Hint([])
 
 
 class Projector(torch.nn.Module):
-    """The two-layer MLP from a unit style vector to a few input embeddings.
+    """The two-layer MLP from a unit style vector to a few input embeddings."""
 
-    It also keeps the log of each token's rate among the authors that it learnt from.
-    """
-
-    log_rates: torch.Tensor
-
-    def __init__(self, dimensions: int, width: int, vocabulary: int) -> None:
+    def __init__(self, dimensions: int, width: int) -> None:
         super().__init__()
-        self.register_buffer("log_rates", torch.zeros(vocabulary))
         self.first = torch.nn.Linear(dimensions, _HIDDEN)
         self.second = torch.nn.Linear(_HIDDEN, SOFT_TOKENS * width)
 
@@ -45,20 +37,6 @@ class Projector(torch.nn.Module):
         # Word embeddings are about this small.
         soft: torch.Tensor = 0.2 * self.second(hidden).unflatten(-1, (SOFT_TOKENS, -1))
         return soft
-
-    def learn_rates(self, texts: Sequence[list[int]]) -> None:
-        counts = self._counts(texts) + 0.5
-        self.log_rates = (counts / counts.sum()).log()
-
-    def habits(self, texts: Sequence[list[int]]) -> torch.Tensor:
-        """The log of how much more than others this author uses each token."""
-        counts = self._counts(texts)
-        expected = counts.sum() * self.log_rates.exp()
-        return ((counts + _PRIOR_USES) / (expected + _PRIOR_USES)).log()
-
-    def _counts(self, texts: Sequence[list[int]]) -> torch.Tensor:
-        tokens = torch.tensor([token for text in texts for token in text])
-        return tokens.bincount(minlength=len(self.log_rates)).float()
 
 
 def input_embeddings(model: Any, ids: torch.Tensor, soft: torch.Tensor | None) -> torch.Tensor:

@@ -41,6 +41,13 @@ class PackedLinear(nn.Module):
         return result.float()
 
 
+def linear_layer(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
+    """Multiplication by a weight that is made on the fly, in float32."""
+    if weight.device.type == "cpu" and _kernel_is_sound(torch.float32):
+        return PackedLinear(weight, None, torch.float32)
+    return lambda states: nn.functional.linear(states, weight)
+
+
 def speed_up(
     model: nn.Module, device: torch.device, *, exact: bool, trial: Trial | None = None
 ) -> None:

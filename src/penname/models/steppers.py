@@ -10,6 +10,7 @@ from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
 
 from penname.models.hints import NO_HINT, Hint
+from penname.models.kernels import linear_layer
 
 
 class Stepper(Protocol):
@@ -77,12 +78,25 @@ class TransformersStepper:
 
 
 class BartStepper:
-    """BART's decoder, with one copy of each source's keys and a cache that rows keep in place."""
+    """BART's decoder, with one copy of each source's keys and a cache that rows keep in place.
+
+    Given a `shortlist`, it knows no other tokens, and numbers these by their place in the list.
+    """
 
     def __init__(
-        self, model: Any, states: torch.Tensor, mask: torch.Tensor, rows: int, steps: int
+        self,
+        model: Any,
+        states: torch.Tensor,
+        mask: torch.Tensor,
+        rows: int,
+        steps: int,
+        shortlist: torch.Tensor | None = None,
     ) -> None:
-        self.model, self.decoder = model, model.get_decoder()
+        self.decoder, self.shortlist = model.get_decoder(), shortlist
+        self.head, self.shift = model.lm_head, model.final_logits_bias
+        if shortlist is not None:
+            self.head = linear_layer(self.decoder.embed_tokens.weight[shortlist])
+            self.shift = self.shift[:, shortlist]
         self.heads = model.config.decoder_attention_heads
         # The sources lie end to end, and each row is shown only its own stretch.
         memory = states[mask.bool()]
@@ -102,7 +116,8 @@ class BartStepper:
             written = self.cache[:, :, : self.length]
             written[:, :, :, moved] = written[:, :, :, [parents[row] for row in moved]]
         positions = self.decoder.embed_positions
-        states = self.decoder.embed_tokens(torch.tensor(tokens, device=self.cache.device))
+        ids = torch.tensor(tokens, device=self.cache.device)
+        states = self.decoder.embed_tokens(ids if self.shortlist is None else self.shortlist[ids])
         states = self.decoder.layernorm_embedding(
             states + positions.weight[self.length + positions.offset]
         )
@@ -117,8 +132,8 @@ class BartStepper:
                 states + layer.fc2(layer.activation_fn(layer.fc1(states)))
             )
         self.length += 1
-        logits: torch.Tensor = self.model.lm_head(states)
-        return logits.add_(self.model.final_logits_bias)
+        logits: torch.Tensor = self.head(states)
+        return logits.add_(self.shift)
 
     def _recall(self, attention: Any, states: torch.Tensor, cache: torch.Tensor) -> Any:
         rows = len(states)

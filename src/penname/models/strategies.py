@@ -38,7 +38,7 @@ class Sampling:
         draws = torch.rand(len(live), 1, generator=self.random).to(logits.device)
         picked = torch.empty_like(rows)
         pending = torch.arange(len(live), device=logits.device)
-        top, tokens = (part[rows] for part in _largest(chances, _SHORTLIST))
+        top, tokens = (part[rows] for part in largest(chances, _SHORTLIST))
         # The nucleus nearly always fits the shortlist; only the other rows need a longer one.
         while True:
             mass = top.cumsum(1)
@@ -48,7 +48,7 @@ class Sampling:
             pending = pending[mass[:, -1] < self.top_p]
             if not len(pending) or top.shape[1] == chances.shape[1]:
                 break
-            top, tokens = _largest(chances[rows[pending]], 16 * top.shape[1])
+            top, tokens = largest(chances[rows[pending]], 16 * top.shape[1])
         gains = chances[rows, picked].log().tolist()
         return [path.then(*pick) for path, *pick in zip(live, picked.tolist(), gains, strict=True)]
 
@@ -72,7 +72,7 @@ class DiverseBeams:
         self, logits: torch.Tensor, live: list[Path], ended: list[Path], end_token: int
     ) -> list[Path]:
         # A penalty falls on fewer than `outputs` tokens, so the winners are among these.
-        best = _largest(logits.log_softmax(1), self.outputs + self.beams)
+        best = largest(logits.log_softmax(1), self.outputs + self.beams)
         gains, tokens = (part.tolist() for part in best)
         done = Counter((path.source, path.lane) for path in ended)
         taken: Counter[tuple[int, int]] = Counter()
@@ -92,7 +92,7 @@ class DiverseBeams:
         return grown
 
 
-def _largest(values: torch.Tensor, count: int) -> tuple[torch.Tensor, torch.Tensor]:
+def largest(values: torch.Tensor, count: int) -> tuple[torch.Tensor, torch.Tensor]:
     """`topk` of each row, several times faster: the best values lie in the best blocks."""
     rows, size = values.shape
     blocks = size // _BLOCK

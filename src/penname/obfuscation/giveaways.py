@@ -52,6 +52,13 @@ def giveaways(draft: str, signed: Sequence[str]) -> list[Giveaway]:
     return [habit for habit in habits if habit.signed or not signed] + _phrases(draft, signed)
 
 
+def is_in(giveaway: Giveaway, text: str) -> bool:
+    if giveaway.kind == "habit":
+        return bool(re.search(_HABITS[giveaway.what], text))
+    phrase = " ".join(_TOKEN.findall(giveaway.what)).lower()
+    return any(phrase == other for other, _ in _runs(text))
+
+
 def _phrases(draft: str, signed: Sequence[str]) -> list[Giveaway]:
     theirs = Counter(phrase for text in signed for phrase, _ in _runs(text))
     shared: dict[str, list[Span]] = {}

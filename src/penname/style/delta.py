@@ -1,5 +1,6 @@
 """Word-frequency stylometry: Burrows' Delta (2002) and Cosine Delta (Smith and Aldridge 2011)."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -23,9 +24,11 @@ class Delta(StyleEncoder):
         self, corpus: Sequence[Sequence[str]], metric: str, words: Iterable[str] | None = None
     ) -> None:
         if words is None:
-            counts = Counter(word for passages in corpus for word in _words(passages))
+            counts = Counter(itertools.chain.from_iterable(map(_words, corpus)))
             words = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_FREQUENT]
         self.words, self.metric = sorted(words), metric
+        # Column 0 counts all other words.
+        self.columns = {word: column for column, word in enumerate(self.words, 1)}
         rates = self._rates(corpus)
         self.mean = rates.mean(0)
         # A word whose rate never varies in the corpus cannot tell its authors apart.
@@ -41,8 +44,11 @@ class Delta(StyleEncoder):
         )
 
     def _rates(self, sets: Sequence[Sequence[str]]) -> NDArray[np.float64]:
-        counts = (Counter(_words(passages)) for passages in sets)
-        return np.array([np.divide([c[w] for w in self.words], c.total() or 1) for c in counts])
+        rates = np.zeros((len(sets), len(self.words) + 1))
+        for row, words in zip(rates, map(_words, sets), strict=True):
+            columns = np.fromiter(map(self.columns.get, words, itertools.repeat(0)), np.intp)
+            row += np.bincount(columns, minlength=len(row)) / (len(words) or 1)
+        return rates[:, 1:]
 
 
 def _words(passages: Sequence[str]) -> list[str]:

@@ -30,12 +30,14 @@ def character_grams(text: str) -> list[Grams]:
 
 def word_grams(text: str) -> list[Grams]:
     """Runs of one to three words or punctuation marks, in lower case."""
-    return _hashed_runs(_codes(TOKEN.findall(text.lower())), range(5, 8))
+    return _hashed_runs(
+        np.fromiter(map(_code, TOKEN.findall(text.lower())), np.uint64), range(5, 8)
+    )
 
 
 def frame_grams(text: str) -> list[Grams]:
     """Runs of one to four tokens with the subject masked, as in "; however , _ed"."""
-    return _hashed_runs(_codes([frame(token) for token in TOKEN.findall(text)]), range(8, 12))
+    return _hashed_runs(np.fromiter(map(_frame_code, TOKEN.findall(text)), np.uint64), range(8, 12))
 
 
 def all_grams(text: str) -> Grams:
@@ -47,7 +49,6 @@ def buckets(grams: Grams) -> Grams:
     return grams >> np.uint32(12)
 
 
-@functools.lru_cache(maxsize=2**16)
 def frame(token: str) -> str:
     """A function word or punctuation as it is. Of any other word, only its case and ending."""
     if token.lower() in FUNCTION_WORDS or not token[0].isalnum():
@@ -59,8 +60,14 @@ def frame(token: str) -> str:
     return case + (ending[0] if ending else "")
 
 
-def _codes(tokens: list[str]) -> NDArray[np.uint64]:
-    return np.array([zlib.crc32(token.encode("utf-8", "replace")) for token in tokens], np.uint64)
+@functools.lru_cache(maxsize=2**16)
+def _code(token: str) -> int:
+    return zlib.crc32(token.encode("utf-8", "replace"))
+
+
+@functools.lru_cache(maxsize=2**16)
+def _frame_code(token: str) -> int:
+    return _code(frame(token))
 
 
 def _hashed_runs(codes: NDArray[np.uint64], kinds: range) -> list[Grams]:

@@ -30,6 +30,8 @@ class StyleEncoder(Protocol):
 def passages_of(text: str) -> list[str]:
     """A text in plain form, in pieces of a few sentences: the size that encoders learn from."""
     text = plain_form(without_marks(text))
+    if 0 < len(text) <= _PASSAGE:
+        return [text]
     return [span.of(text) for span in windows(sentences(text), _PASSAGE)]
 
 

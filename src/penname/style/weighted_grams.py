@@ -20,6 +20,7 @@ RARITY_BANDS = 12
 # A bucket's own log weight is stored in a byte, in steps of this size.
 STEP = 1 / 32
 _COLUMN_BITS = 22
+_REMEMBERED = 4096
 
 Weigh = Callable[[Grams, NDArray[Any]], NDArray[Any]]
 
@@ -67,10 +68,12 @@ class GramEncoder(StyleEncoder):
     extract: Callable[[str], Grams] = all_grams
 
     def embed(self, sets: Sequence[Sequence[str]]) -> Vectors:
-        values, places = [], []
+        # A passage is often in two sets: its author's profile, and an episode.
+        values, places, extract = [], [], functools.lru_cache(_REMEMBERED)(self.extract)
         for passages in sets:
-            grams, counts = counted(passages, self.extract)
-            used, starts = np.unique(columns(grams), return_index=True)
+            grams, counts = counted(passages, extract)
+            every = columns(grams)
+            used = every[starts := np.flatnonzero(np.diff(every, prepend=-1))]
             weights = np.add.reduceat(self.weigh(grams, counts), starts)
             values.append((weights / np.linalg.norm(weights)).astype(np.float32))
             places.append(used)

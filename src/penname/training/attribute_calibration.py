@@ -12,20 +12,20 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from penname.forensics.cohorts import Cohort
 from penname.forensics.comparison import Scores
 from penname.forensics.fusion import (
     CONDITIONS,
     FEATURES,
     LIKENESSES,
-    Cohort,
     Fusion,
     can_be_inverted,
+    embedded,
     inverted,
     log_ratios,
 )
 from penname.forensics.gate import is_over_gate, paraphrase_odds
-from penname.style.interface import StyleEncoder, dot, passages_of
-from penname.text.language import is_english
+from penname.style.interface import StyleEncoder, Vectors, dot, passages_of
 from penname.text.rows import files_under, read_records
 
 # Passages by author. A genre whose authors are unknown has one text for each "author".
@@ -35,8 +35,8 @@ _SIZES = (1, 1, 2, 2, 3, 5, 10, 25, 100)
 _MORE_SIZES = (10, 25, 25, 40, 40, 40)
 _ROUNDS = 6
 _ALIKE_SHARE = 0.3
-_MOST_PASSAGES = 45
-_MOST_AUTHORS = 60
+_KNOWN_PASSAGES, _ASKED_PASSAGES = 60, 14
+_LEAST_AUTHORS, _MOST_AUTHORS = 40, 60
 _KEPT_COLUMNS = 6000
 
 
@@ -49,15 +49,27 @@ class Trial(NamedTuple):
     answer: int | None
 
 
-def known_genres(data: Path) -> dict[str, Writers]:
-    """The `valid` authors of each corpus."""
+def known_genres(data: Path) -> dict[str, tuple[Writers, Writers]]:
+    """Each corpus's authors: passages from early in their writing, and from its very end.
+
+    The two are least likely to share a subject. `train` authors fill up a corpus with few `valid`.
+    """
     genres = {}
     for file in files_under(data / "authors"):
-        rows = [row for row in read_records(file) if row["split"] == "valid"]
-        if authors := _grouped(rows, "author", "text"):
-            genres[file.name.partition(".")[0]] = [
-                passages[:_MOST_PASSAGES] for passages in [*authors.values()][:_MOST_AUTHORS]
-            ]
+        rows = read_records(file)
+        valid, train = (
+            [*_grouped([row for row in rows if row["split"] == split], "author", "text").values()]
+            for split in ("valid", "train")
+        )
+        if writers := valid[:_MOST_AUTHORS] + train[: max(0, _LEAST_AUTHORS - len(valid))]:
+            early = [passages[: len(passages) * 2 // 3 or 1] for passages in writers]
+            genres[file.name.partition(".")[0]] = (
+                [
+                    some[:: 1 + len(some) // (2 * _KNOWN_PASSAGES)][:_KNOWN_PASSAGES]
+                    for some in early
+                ],
+                [p[len(k) :][-_ASKED_PASSAGES:] for p, k in zip(writers, early, strict=True)],
+            )
     return genres
 
 
@@ -72,21 +84,51 @@ def unsigned_genres(data: Path) -> dict[str, Writers]:
     return {name: [passages_of(text) for text in sorted(texts)] for name, texts in domains.items()}
 
 
-def learn_cohort(encoder: StyleEncoder, genres: Sequence[Writers]) -> Cohort:
-    means, spreads = [], []
-    for writers in genres:
-        vectors = encoder.embed([passages[:5] for passages in writers])
-        spreads.append(dot(vectors, vectors)[np.triu_indices(len(writers), 1)].std())
-        mean = np.asarray(vectors.sum(0) / len(writers)).ravel()
-        if sparse.issparse(vectors):
-            # Only what several writers share: that is statistics, and nobody's text.
-            mean[np.bincount(vectors.indices, minlength=len(mean)) < 3] = 0
-            mean[mean < np.sort(mean[mean > 0])[-_KEPT_COLUMNS:][0]] = 0
-        means.append(sparse.csr_array(mean[None]))
-    stacked = sparse.vstack(means, format="csc", dtype=np.float32)
-    return Cohort(
-        stacked if sparse.issparse(vectors) else stacked.toarray(), float(np.median(spreads))
-    )
+def practice_pairs(data: Path) -> list[Writers]:
+    """Each practice author's passages as written, and then as paraphrased."""
+    pairs = read_records(data / "practice" / "lineup" / "pairs.jsonl.gz")
+    return [[*_grouped(pairs, "author", side).values()] for side in ("original", "paraphrase")]
+
+
+def learn_cohorts(data: Path, encoders: Mapping[str, StyleEncoder]) -> dict[str, Cohort]:
+    genres = [early for early, _ in known_genres(data).values()] + [*unsigned_genres(data).values()]
+    originals, paraphrases = practice_pairs(data)
+    queries = [embedded(encoders, some, _inversions(some)).whole for some in paraphrases]
+    cohorts = {}
+    for name, encoder in encoders.items():
+        groups = [encoder.embed([passages[:5] for passages in writers]) for writers in genres]
+        spreads = [dot(some, some)[np.triu_indices(some.shape[0], 1)].std() for some in groups]
+        written = encoder.embed(originals)
+        stack = sparse.vstack if sparse.issparse(written) else np.vstack
+        rewritten = stack([query[name] for query in queries])
+        cohorts[name] = Cohort(
+            stack([*map(_mean, groups)]),
+            float(np.median(spreads)),
+            stack([_mean(rewritten), _mean(rewritten - written)]),
+        )
+    return cohorts
+
+
+def _mean(vectors: Vectors) -> Vectors:
+    mean = np.asarray(vectors.sum(0) / vectors.shape[0], np.float32).ravel()
+    if not sparse.issparse(vectors):
+        return mean[None]
+    # Only what several writers share: that is statistics, and nobody's text.
+    mean[np.bincount(vectors.indices, minlength=len(mean)) < 3] = 0
+    mean[abs(mean) < np.sort(abs(mean[mean != 0]))[-_KEPT_COLUMNS:][0]] = 0
+    return sparse.csr_array(mean[None])
+
+
+_UNDONE: dict[str, tuple[str, ...]] = {}
+
+
+def _inversions(passages: list[str]) -> list[tuple[str, ...]]:
+    """Passages recur from trial to trial, so each is inverted once."""
+    if new := [passage for passage in passages if passage not in _UNDONE]:
+        # A scrap alone may not pass for English.
+        new = new if can_be_inverted(new) else passages
+        _UNDONE.update(zip(new, zip(*inverted(new), strict=True), strict=True))
+    return list(zip(*(_UNDONE[passage] for passage in passages), strict=True))
 
 
 def trials(
@@ -94,15 +136,6 @@ def trials(
 ) -> Iterator[Trial]:
     rng = random.Random(0)
     odds = functools.cache(paraphrase_odds)
-    undone: dict[str, tuple[str, ...]] = {}
-
-    def inversions(passages: list[str]) -> list[tuple[str, ...]]:
-        """Passages recur from trial to trial, so each is inverted once."""
-        if new := [passage for passage in passages if passage not in undone]:
-            # A scrap alone may not pass for English.
-            new = new if len(" ".join(new)) > 250 and is_english(" ".join(new)) else passages
-            undone.update(zip(new, zip(*inverted(new), strict=True), strict=True))
-        return list(zip(*(undone[passage] for passage in passages), strict=True))
 
     def line_up(
         genre: str, known: Writers, asked: Sequence[Writers], size: int, signed: bool = True
@@ -118,26 +151,27 @@ def trials(
         fusion = Fusion([known[i] for i in present], encoders, cohorts)
         each = min(size, len(absent), 24) + 1
         for version, writer in itertools.product(asked, present[: each * signed] + absent[:each]):
-            if passages := version[writer][: rng.choice([1, 2, 4, 6, 6, 30])]:
+            count = rng.choice([1, 2, 4, 6, 8, 30])
+            start = rng.randint(0, max(0, len(version[writer]) - count))
+            if passages := version[writer][start : start + count]:
                 answer = present.index(writer) if writer in present else None
-                is_gated = is_over_gate(passages, [*map(odds, passages)])
-                some = inversions(passages) if is_gated and can_be_inverted(passages) else []
+                # The gate seldom opens for a person's own text, and is slow to ask.
+                is_gated = len(asked) > 1 and is_over_gate(passages, [*map(odds, passages)])
+                some = _inversions(passages) if is_gated and can_be_inverted(passages) else []
                 features = fusion.features(fusion.embed(passages, some))
                 yield Trial(genre, features, fusion.conditions(passages, some), answer)
 
     practice = data / "practice" / "lineup"
     known = list(_grouped(read_records(practice / "known.jsonl.gz"), "author", "text").values())
-    pairs = read_records(practice / "pairs.jsonl.gz")
-    asked = [[*_grouped(pairs, "author", side).values()] for side in ("original", "paraphrase")]
+    asked = practice_pairs(data)
     for size in _SIZES * _ROUNDS:
         yield from line_up("practice", known, asked, min(size, 80))
-    for genre, writers in known_genres(data).items():
-        for size in _SIZES * (_ROUNDS // 2) + _MORE_SIZES * (len(writers) > 40):
-            # The two ends of an author's writing, which are least likely to share a subject.
-            amount = rng.choice([2, 5, 10, 30, 30])
-            first = [passages[: min(amount, len(passages) * 2 // 3 or 1)] for passages in writers]
-            rest = [p[len(k) :][::-1] for p, k in zip(writers, first, strict=True)]
-            yield from line_up(genre, first, [rest], min(size, len(writers) * 4 // 5))
+    for genre, (early, late) in known_genres(data).items():
+        for size in _SIZES * (_ROUNDS // 2) + _MORE_SIZES:
+            amount = rng.choice([2, 5, 10, 30, _KNOWN_PASSAGES, _KNOWN_PASSAGES])
+            # Candidates seldom come with equal amounts of writing.
+            known = [some[: rng.randint(amount // 2 + 1, amount)] for some in early]
+            yield from line_up(genre, known, [late], min(size, len(early) * 4 // 5))
     for genre, writers in unsigned_genres(data).items():
         for size in (1, 2, 5, 10) * (_ROUNDS if genre == "essays" else 1):
             yield from line_up(genre, writers, [writers], min(size, len(writers) // 2), False)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from penname.forensics.calibration import save_calibration
-from penname.forensics.fusion import fused_encoders, save_cohorts
+from penname.forensics.cohorts import save_cohorts
+from penname.forensics.fusion import fused_encoders
 from penname.forensics.strangers import fit_strangers
 from penname.training import attribute_calibration as attribution
 from penname.training.detect_calibration import calibrate_detect
@@ -14,8 +15,7 @@ def calibrate(data: Path, out: Path, verbs: list[str], device: str = "auto") -> 
     """Uses only `valid` rows and `practice/` of the data folder."""
     if "attribute" in verbs:
         encoders = fused_encoders(device)
-        genres = attribution.known_genres(data) | attribution.unsigned_genres(data)
-        cohorts = {n: attribution.learn_cohort(e, [*genres.values()]) for n, e in encoders.items()}
+        cohorts = attribution.learn_cohorts(data, encoders)
         found = list(attribution.trials(data, encoders, cohorts))
         weights = attribution.fit_weights(found)
         strangers = fit_strangers(*attribution.strangers(found))

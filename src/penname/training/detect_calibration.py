@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression, QuantileRegressor
 
 from penname import defaults
 from penname.forensics.detection.detecting import WHOLE_RATE, suspicion
-from penname.forensics.detection.reading import FEATURES, LENGTHS, Reading
+from penname.forensics.detection.reading import FEATURES, LEARNT, LENGTHS, Reading
 from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED
 from penname.models.adapters import read_record
 from penname.shipped import WEIGHTS
@@ -25,6 +26,7 @@ from penname.training.origins import Sample, read_origins
 _EACH = {HUMAN: 100, MACHINE: 50, PARAPHRASED: 8}
 _PRACTICE_PAIRS = 160
 _TAIL = 0.04
+_COPIES, _STRAY = 4, 0.5
 _FEW_TEXTS = 20
 
 
@@ -81,9 +83,11 @@ def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
     methods = {}
     for method in FEATURES:
         features = np.array([m.features[method] for m in found])
-        weights = [_odds(features, origins, origin) for origin in (MACHINE, PARAPHRASED)]
+        rows, labels = _shaken(features, origins) if method == "fused" else (features, origins)
+        weights = [_odds(rows, labels, origin) for origin in (MACHINE, PARAPHRASED)]
         scores = suspicion(np.array(weights) @ features[is_human].T)
-        line = QuantileRegressor(quantile=1 - WHOLE_RATE, alpha=0).fit(lengths, scores, shares)
+        line = QuantileRegressor(quantile=1 - _safe_rate(len(scores)), alpha=0)
+        line.fit(lengths, scores, shares)
         bar = [float(line.intercept_), float(line.coef_[0])]
         methods[method] = {
             "machine": weights[0],
@@ -92,6 +96,23 @@ def fit_detect(found: Sequence[Measured]) -> dict[str, Any]:
             "tail": _tail(scores),
         }
     return {"methods": methods, "texts": np.bincount(origins).tolist()}
+
+
+def _safe_rate(texts: int) -> float:
+    """The share of these texts to flag, to be 90% sure of the promised rate among others."""
+    return max(1.0, float(binom.ppf(0.1, texts, WHOLE_RATE))) / texts
+
+
+def _shaken(
+    features: NDArray[np.float64], origins: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Copies whose learnt features stray together, as they do in a genre that training lacked."""
+    copies, half = np.tile(features, (_COPIES, 1)), features.shape[1] // 2
+    shifts = np.random.default_rng(0).normal(0, _STRAY, (len(copies), 1))
+    shifts = shifts * features[origins == HUMAN, :LEARNT].std(0)
+    copies[:, :LEARNT] += shifts
+    copies[:, half : half + LEARNT] += shifts * copies[:, -1:]
+    return copies, np.tile(origins, _COPIES)
 
 
 def _odds(features: NDArray[np.float64], origins: NDArray[np.intp], origin: int) -> list[float]:

@@ -25,6 +25,7 @@ from penname.forensics.detection.tagger import (
     plain_words,
     word_tokens,
 )
+from penname.models.adapters import adapter_folder, load_head, read_record
 from penname.models.batching import by_length, padded
 from penname.training.lora import fit_adapter, with_adapter
 from penname.training.origins import Sample, Samples, read_origins
@@ -78,8 +79,12 @@ def train_detector(
         drawn = _drawn(splits[split], recipe.weights, rng)
         return _batches((_labelled(s, tokenizer, families) for s in drawn), tokenizer, rng)
 
+    network = TaggerNetwork(backbone, len(families))
+    earlier = adapter_folder(recipe.base)
+    if earlier and read_record(earlier).get("families") == families:
+        load_head(network.head, earlier)
     job = Job(
-        TaggerNetwork(backbone, len(families)),
+        network,
         loss=_loss,
         batches=batches("train"),
         validation=list(itertools.islice(batches("valid"), _VALIDATION_BATCHES)),

@@ -14,13 +14,14 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from penname import defaults
 from penname.errors import InputError
-from penname.inversion.targeting import author_tokens, example_tokens
-from penname.models.adapters import adapter_hash
+from penname.inversion.targeting import example_tokens
+from penname.models.adapters import adapter_folder, adapter_hash, load_head, read_record
 from penname.models.batching import by_length, padded
 from penname.models.choice import is_causal
 from penname.models.hints import HELD, SOFT_TOKENS, Projector, input_embeddings
 from penname.models.prompts import tuned_prompt
 from penname.style.choice import style_encoder
+from penname.training.habits import train_habits
 from penname.training.hinting import Authors
 from penname.training.lora import fit_adapter, with_adapter
 from penname.training.mixture import mixture, pairs_of, read_splits
@@ -65,8 +66,7 @@ class _Hinted(torch.nn.Module):
     def __init__(self, backbone: Any, dimensions: int | None) -> None:
         super().__init__()
         self.backbone = backbone
-        sizes = (backbone.config.hidden_size, backbone.config.vocab_size)
-        self.head = Projector(dimensions, *sizes) if dimensions else None
+        self.head = Projector(dimensions, backbone.config.hidden_size) if dimensions else None
 
     def forward(self, batch: Batch) -> Any:
         soft = self.head(batch["vectors"]) if self.head and "vectors" in batch else None
@@ -129,7 +129,10 @@ def train_generator(
     style_hash = adapter_hash(recipe.style) if dimensions else None
     network = _Hinted(backbone, dimensions)
     if authors and network.head:
-        network.head.learn_rates(author_tokens(authors.vectors, tokenizer))
+        train_habits(authors.texts.values(), tokenizer, backbone.config.vocab_size, out)
+        earlier = adapter_folder(recipe.base)
+        if earlier and read_record(earlier).get("style_sha256") == style_hash:
+            load_head(network.head, earlier)
     job = Job(
         network,
         loss=lambda model, batch: model(batch),

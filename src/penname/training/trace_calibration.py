@@ -7,12 +7,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
 from penname.forensics.tracing.alignment import Candidate
 from penname.forensics.tracing.embedded import Embedded, Id
 from penname.forensics.tracing.measuring import WORD_ORDER, measured_candidates
-from penname.forensics.tracing.tracer import Tracer, is_close_call, log_odds_of, measure_inverted
+from penname.forensics.tracing.tracer import (
+    DOUBTFUL,
+    Tracer,
+    is_close_call,
+    log_odds_of,
+    measure_inverted,
+    measure_tokens,
+)
 from penname.text.rows import files_under, read_records
 from penname.text.sentences import sentences
 from penname.training.pairs import Pair, cleaned
@@ -45,12 +53,19 @@ class Example(NamedTuple):
 def calibrate_trace(data: Path, device: str = "auto") -> dict[str, Any]:
     found = [example for trial in trials(data) for example in examples(*trial, device)]
     first = _fitted([e.features for e in found], found, hidden=(12,), penalty=6)
-    scored = [(e, log_odds_of(e.features, first)) for e in found]
+    doubtful = [e for e in found if DOUBTFUL[0] < expit(log_odds_of(e.features, first)) < 0.997]
+    longer = [[*e.features, *measure_tokens(e.text, e.found, device)] for e in doubtful]
+    closer = _fitted(longer, doubtful, hidden=(8,), penalty=5)
+    scored = [
+        (e, (log_odds_of(e.features, first) + log_odds_of(some, closer)) / 2)
+        for e, some in zip(doubtful, longer, strict=True)
+    ]
     close = [(e, odds) for e, odds in scored if is_close_call(e.text, e.found, odds, device)]
     close = random.Random(0).sample(close, min(len(close), _MOST_CLOSE_CALLS))
     again = [[odds, *measure_inverted(e.text, e.found, device)] for e, odds in close]
     second = _fitted(again, [e for e, _ in close], hidden=(), penalty=3)
-    return {"first": first, "second": second, "stretches": len(found), "close_calls": len(close)}
+    counts = {"stretches": len(found), "doubtful": len(doubtful), "close_calls": len(close)}
+    return {"first": first, "closer": closer, "second": second, **counts}
 
 
 def trials(data: Path) -> Iterator[tuple[dict[Id, str], list[Case]]]:

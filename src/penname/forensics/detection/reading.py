@@ -89,12 +89,20 @@ def _curvature(reading: Reading) -> list[float]:
     return [reading.likelihood.curvature() * 10 / math.sqrt(len(reading.likelihood.surprisals))]
 
 
+def _extremes(reading: Reading) -> list[float]:
+    """Curvature far out on either side tells of a sampler. Between, it tells little."""
+    return [max(0.0, side * _curvature(reading)[0] - 1) for side in (1, -1)]
+
+
+# So many of the fused features come first, from models that learnt the training genres.
+LEARNT = 6
 FEATURES: Mapping[str, Callable[[Reading], list[float]]] = {
     "fused": lambda reading: [
         *_classifier(reading),
         *_wording(reading),
         *_curvature(reading),
         *reading.likelihood.burstiness(),
+        *_extremes(reading),
     ],
     "classifier": _classifier,
     "fast-detectgpt": _curvature,

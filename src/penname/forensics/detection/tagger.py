@@ -26,6 +26,8 @@ from penname.text.spans import Span
 WINDOW = 126
 HUMAN, MACHINE, PARAPHRASED = range(3)
 _MARGIN = 8
+# In log odds: where precision and recall of changed tokens meet, on `valid` pairs.
+_EVEN = -0.7
 _HIDDEN = 128
 _WINDOWS_AT_ONCE = 8
 _MARKUP = re.compile(r"\*\*|^#+$")
@@ -68,7 +70,10 @@ class TaggerNetwork(torch.nn.Module):
 
 @dataclass(frozen=True)
 class Tags:
-    """A row for each token. `machine` and `paraphrased` are log odds against a human writer."""
+    """A row for each token. `machine` and `paraphrased` are log odds against a human writer.
+
+    A token counts as `changed` above zero.
+    """
 
     word: NDArray[np.intp]
     changed: NDArray[np.float32]
@@ -112,7 +117,9 @@ class Tagger:
                 found.append(row[1 + min(a, _MARGIN) :][: b - a])
         logits = np.concatenate(found)
         odds = logits[:, 1:4] - logits[:, [1 + HUMAN]]
-        return Tags(owners, logits[:, 0], odds[:, MACHINE], odds[:, PARAPHRASED], logits[:, 4:])
+        return Tags(
+            owners, logits[:, 0] - _EVEN, odds[:, MACHINE], odds[:, PARAPHRASED], logits[:, 4:]
+        )
 
 
 @functools.lru_cache(maxsize=1)

@@ -35,23 +35,28 @@ def align(text: Embedded, region: Region, masked: NDArray[np.bool_]) -> Iterator
     mine, theirs = (
         t.vectors[part].astype(np.float32) for t, part in ((text, here), (source, there))
     )
-    cosines = mine @ theirs.T
+    alone = mine @ theirs.T
     # A paraphraser merges sentences as well as splitting them.
     merged = mine @ unit_rows(theirs[:-1] + theirs[1:]).T
-    cosines[:, :-1] = np.maximum(cosines[:, :-1], merged - 0.03)
+    cosines = np.column_stack([np.maximum(alone[:, :-1], merged - 0.03), alone[:, -1]])
+    # Where two together fit best, the sentence follows whichever of them is nearer.
+    is_later = (cosines > alone) & (np.roll(alone, -1, 1) > alone)
     lengths = np.diff(text.spans[here], axis=1)
     gains = (cosines - _NEUTRAL) * np.sqrt(np.minimum(lengths, 200) / 12)
     gains[masked[here]] = -np.inf
     while (found := _best_path(gains)) and found[0] >= _LEAST_GAIN:
         _, start, places = found
-        kept = _trimmed(cosines[range(start, start + len(places)), places], np.array(places))
+        rows = range(start, start + len(places))
+        nearer = places + is_later[rows, places]
+        kept = _trimmed(cosines[rows, places], nearer)
         first, last, places = start + kept.start, start + kept.stop - 1, places[kept]
         gain = float(gains[range(first, last + 1), places].sum())
         is_merged = (
             places[-1] < len(merged[last]) and cosines[last, places[-1]] < merged[last, places[-1]]
         )
-        ends = min(places), max(*places, places[-1] + bool(is_merged))
-        path = tuple(place - ends[0] for place in places)
+        followed = nearer[kept].tolist()
+        ends = min(places), max(*followed, places[-1] + bool(is_merged))
+        path = tuple(place - ends[0] for place in followed)
         yield Candidate(source, here[first : last + 1], there[ends[0] : ends[1] + 1], gain, path)
         gains[first : last + 1] = -np.inf
 

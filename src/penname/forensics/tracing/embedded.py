@@ -48,9 +48,7 @@ def embed(texts: Iterable[tuple[Id, str]], device: str = "auto") -> Iterator[lis
         for _, text in batch:
             require_text(text)
         # A text with no prose, such as a block of code, is still one stretch to compare.
-        spans = [
-            Document.plain(_unquoted(text)).windows() or [Span(0, len(text))] for _, text in batch
-        ]
+        spans = [_sentences(text) or [Span(0, len(text))] for _, text in batch]
         cut = [
             plain_form(s.of(text))
             for (_, text), some in zip(batch, spans, strict=True)
@@ -64,9 +62,17 @@ def embed(texts: Iterable[tuple[Id, str]], device: str = "auto") -> Iterator[lis
         ]
 
 
-def _unquoted(text: str) -> str:
-    """The sentence splitter would keep a quotation whole, however long it is."""
-    return re.sub(r'["“”]', " ", text)
+def _sentences(text: str) -> list[Span]:
+    return Document.plain(_splittable(text)).windows()
+
+
+def _splittable(text: str) -> str:
+    """The splitter keeps whole all that a quotation mark or bracket opens, even a smiley's.
+
+    It also reads on past trailing dots, where a paraphraser would start a new sentence.
+    """
+    text = re.sub(r"[\"“”‘()\[\]]|(?<!\w)'", " ", text)
+    return re.sub(r"\.{2,}", lambda dots: ".".ljust(len(dots[0])), text)
 
 
 def terms(wording: str) -> list[str]:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from penname.forensics.tracing.exemptions import exempt_spans
 from penname.forensics.tracing.index import read_index
 from penname.forensics.tracing.measuring import WORD_ORDER, measured_candidates, shared_wording
 from penname.forensics.tracing.retrieval import Region, Retriever
+from penname.forensics.tracing.word_by_word import token_measures
 from penname.inversion.inverting import invert
 from penname.style.interface import passages_of
 from penname.text.document import Document
@@ -27,8 +28,10 @@ from penname.text.limits import require_text
 from penname.text.words import WORD
 
 THRESHOLD = 0.85
-# Between these, the passage is inverted and compared again.
-CLOSE_CALLS = (0.3, 0.97)
+# Between these, the two sides are compared token by token.
+DOUBTFUL = (0.04, 0.99)
+# If it then lies between these, the passage is inverted and compared again.
+CLOSE_CALLS = (0.5, 0.95)
 LEAST_WORDS = 12
 _INVERSIONS = 8
 # Of the share of words in order, which is damped so that only some 20 words or more reach it.
@@ -108,7 +111,9 @@ class Tracer:
         """Stretches and their probability. One that a likelier source explains accuses no other."""
         layers, taken = load_calibration("trace"), set[int]()
         measured = measured_candidates(text, regions, masked)
-        scored = [(found, _first_look(features, layers["first"])) for found, features in measured]
+        scored = [
+            (found, judged(text, found, some, layers, self.device)) for found, some in measured
+        ]
         for found, log_odds in sorted(scored, key=lambda pair: (-pair[1], str(pair[0].source.id))):
             if 2 * len(taken.intersection(found.sentences)) >= len(found.sentences):
                 continue
@@ -135,10 +140,23 @@ def log_odds_of(features: Sequence[float], layers: Sequence[Sequence[Sequence[fl
     return float((np.append(values, 1) @ layers[-1])[0])
 
 
-def _first_look(features: list[float], layers: Sequence[Sequence[Sequence[float]]]) -> float:
-    """A long copy, word for word, is a match however many sources share it."""
-    log_odds = log_odds_of(features, layers)
-    return max(log_odds, _VERBATIM_LOG_ODDS) if features[WORD_ORDER] > _VERBATIM else log_odds
+def judged(
+    text: Embedded, found: Candidate, features: list[float], layers: Any, device: str
+) -> float:
+    """In log odds. A long copy, word for word, is a match however many sources share it."""
+    log_odds = log_odds_of(features, layers["first"])
+    if features[WORD_ORDER] > _VERBATIM:
+        return max(log_odds, _VERBATIM_LOG_ODDS)
+    if DOUBTFUL[0] < expit(log_odds) < DOUBTFUL[1]:
+        closer = log_odds_of([*features, *measure_tokens(text, found, device)], layers["closer"])
+        # The second network learnt from few cases, so it has only half of the say.
+        return (log_odds + closer) / 2
+    return log_odds
+
+
+def measure_tokens(text: Embedded, found: Candidate, device: str) -> list[float]:
+    theirs = found.source.wording(found.source_sentences)
+    return token_measures(text.wording(found.sentences), theirs, device)
 
 
 def is_close_call(text: Embedded, found: Candidate, log_odds: float, device: str) -> bool:
