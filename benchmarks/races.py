@@ -23,6 +23,7 @@ import penname
 from penname import defaults
 from penname.inversion.scoring import bleu
 from penname.models.scorer import load_scorer
+from penname.obfuscation.wordnet import synonyms
 
 _WARM_UP = "This short sentence merely loads the models."
 
@@ -91,20 +92,27 @@ def surprisal(work):
 
 
 def fast_detect(work):
+    theirs = peers.pydetect()
     sides = {
         "penname": lambda text: penname.detect(text, method="fast-detectgpt").score,
-        "pydetectgpt": peers.pydetect(),
+        "pydetectgpt": theirs,
     }
+
+    def given(turn):
+        return work.texts(8, skip=8 * turn)
+
     return Race(
         {name: _each(side) for name, side in sides.items()},
-        lambda turn: work.texts(8, skip=8 * turn),
-        lambda _, scores: np.mean(scores),
-        "mean score",
+        given,
+        lambda turn, scores: np.abs(np.subtract(scores, [*map(theirs, given(turn))])).max(),
+        "worst difference",
         [_WARM_UP],
     )
 
 
 def _recipe(work, method, plain):
+    synonyms("loaded")
+
     def ours(text):
         return penname.obfuscate(text, method=method, entailment=Credulous())
 
@@ -162,6 +170,9 @@ def delta(work):
 def trace(work):
     """Indexing 200 posts, and asking about the paraphrases of 20."""
     retrieval, size = peers.Retrieval(), min(200, len(work.pairs))
+    # Only close calls load these.
+    penname.invert(_WARM_UP, 1, entailment=None)
+    penname.detect(_WARM_UP, method="classifier")
 
     def ours(case):
         tracer = penname.Tracer(dict(enumerate(case[0])))

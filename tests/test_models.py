@@ -13,7 +13,7 @@ from penname.models import hub, kernels
 from penname.models.adapters import read_record
 from penname.models.entailment import load_entailment
 from penname.models.generator import Seq2Seq, load_generator
-from penname.models.hardware import has_fast_integers, pick_device
+from penname.models.hardware import has_fast_bfloat16, has_fast_integers, pick_device
 from penname.models.integers import IntegerLinear
 from penname.models.loading import load
 from penname.shipped import WEIGHTS
@@ -72,7 +72,8 @@ def test_entailment_agrees_with_float32():
     logits = [plain(**tokenizer(*pair, return_tensors="pt")).logits[0] for pair in pairs]
     expected = [float(row.softmax(0)[plain.config.label2id["entailment"]]) for row in logits]
     model = load_entailment(defaults.ENTAILMENT, "auto")
-    assert logit(model.follows(pairs)) == pytest.approx(logit(expected), abs=0.6)
+    most = 0.15 if has_fast_bfloat16(torch.device("cpu")) else 0.6
+    assert logit(model.follows(pairs)) == pytest.approx(logit(expected), abs=most)
     assert model.follows([("word " * 600, "word")]) == [0.0]
 
 

@@ -6,6 +6,7 @@ from transformers import AutoModelForCausalLM
 import penname
 from penname import defaults
 from penname.measures.uid import difference2, variance
+from penname.models.hardware import has_fast_bfloat16
 from penname.models.loading import load
 from penname.models.scorer import load_scorer
 
@@ -34,6 +35,15 @@ def test_the_profile_agrees_with_float32(plain):
     assert profile.surprisals == pytest.approx(surprisals(ids), abs=1e-3)
     assert profile.variance == pytest.approx(np.var(surprisals(ids)), rel=1e-3)
     assert "".join(token.of(TEXT) for token in profile.tokens) == TEXT
+
+
+@pytest.mark.skipif(not has_fast_bfloat16(torch.device("cpu")), reason="needs bfloat16")
+def test_uid_in_bfloat16_is_within_a_hundredth_of_float32(examples):
+    for paragraph in (examples / "authors" / "bex.txt").read_text("utf-8").split("\n\n"):
+        _, fast = load_scorer(defaults.SCORER, "auto", exact=False).surprisals(paragraph)
+        exact = penname.uid(paragraph)
+        expected = (exact.variance, exact.difference2)
+        assert (variance(fast), difference2(fast)) == pytest.approx(expected, rel=0.01)
 
 
 def test_a_text_longer_than_the_context_is_scored_whole(plain, monkeypatch):

@@ -1,5 +1,7 @@
 """The `penname` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -49,6 +51,9 @@ app.add_typer(train.app, name="train")
 def main() -> None:
     # Huge pages spare torch a page fault for every 4 kB of each large, short-lived tensor.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # Importing torch and transformers makes a million objects, which are costly to keep checking.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (PennameError, OSError) as error:

@@ -57,7 +57,9 @@ def merge_adapter(model: torch.nn.Module, folder: Path) -> None:
     for key in (key for key in tensors if key.endswith(".lora_A.weight")):
         name = key.removeprefix("base_model.model.").replace(".lora_A", "")
         down, up = tensors[key].float(), tensors[key.replace("lora_A", "lora_B")].float()
-        model.get_parameter(name).data.addmm_(up, down, alpha=config["lora_alpha"] / config["r"])
+        # Not in place: writing to a mapped file copies it one small page at a time.
+        weight = model.get_parameter(name)
+        weight.data = weight.data.addmm(up, down, alpha=config["lora_alpha"] / config["r"])
 
 
 def load_head(head: torch.nn.Module, folder: Path) -> None:

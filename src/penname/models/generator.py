@@ -25,7 +25,7 @@ from penname.text.spans import Span
 # What one batch may hold. Together they bound the decoder's cache to well under a gigabyte.
 _SOURCE_TOKENS = 640
 _OUTPUT_TOKENS = 16_000
-_SHORTLIST_FROM, _COOL = 16, 0.8
+_SHORTLIST_FROM, _COOL = 8, 0.8
 _COMMON, _RIVALS = 2000, 128
 _IGNORED = -100
 

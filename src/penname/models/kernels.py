@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from transformers.activations import GELUActivation, NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 from penname.models.hardware import has_fast_bfloat16, has_fast_integers
@@ -16,6 +17,14 @@ _TOLERANCE = {torch.float32: 1e-4, torch.bfloat16: 2e-2}
 # How far a whole model's output in integers may stray, as a share of that output's spread.
 _INTEGER_TOLERANCE = 0.2
 _FEWEST_WEIGHTS = 2**17
+# A feed-forward layer and the activation after it, as BERT, BART, GPT-2 and DistilBERT name them.
+_ACTIVATED = {
+    "dense": "intermediate_act_fn",
+    "fc1": "activation_fn",
+    "c_fc": "act",
+    "lin1": "activation",
+}
+_GELUS = {GELUActivation: "none", NewGELUActivation: "tanh"}
 _TRIAL = (
     "Last Tuesday we drove to the coast, but it rained all day (again!) and nobody wanted to swim. "
     "The report says that prices rose by 12% in 2004. i dunno, maybe we'll try later..."
@@ -26,25 +35,36 @@ Trial = Callable[[str], torch.Tensor]
 
 
 class PackedLinear(nn.Module):
-    """A linear layer whose weights are laid out for oneDNN once, not at every call."""
+    """A linear layer whose weights are laid out for oneDNN once, not at every call.
 
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, dtype: torch.dtype) -> None:
+    With a kind of `gelu` it applies that too, and leaves its result unwidened for the next layer.
+    """
+
+    def __init__(
+        self,
+        weight: torch.Tensor,
+        bias: torch.Tensor | None,
+        dtype: torch.dtype,
+        gelu: str | None = None,
+    ) -> None:
         super().__init__()
-        self.precision = dtype
+        self.precision, self.gelu = dtype, gelu
         self.packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(dtype).contiguous(), 64)
         self.shift = None if bias is None else bias.detach().to(dtype, copy=True)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
+        activation = ("gelu", [], self.gelu) if self.gelu else ("none", [], "")
         result: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
-            states.to(self.precision), self.packed, self.shift, "none", [], ""
+            states.to(self.precision), self.packed, self.shift, *activation
         )
-        return result.float()
+        return result if self.gelu else result.float()
 
 
-def linear_layer(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
-    """Multiplication by a weight that is made on the fly, in float32."""
-    if weight.device.type == "cpu" and _kernel_is_sound(torch.float32):
-        return PackedLinear(weight, None, torch.float32)
+def linear_layer(weight: torch.Tensor, like: nn.Module) -> Callable[[torch.Tensor], torch.Tensor]:
+    """Multiplication by a weight that is made on the fly, as precisely as `like` does it."""
+    dtype = like.precision if isinstance(like, PackedLinear) else torch.float32
+    if weight.device.type == "cpu" and _kernel_is_sound(dtype):
+        return PackedLinear(weight, None, dtype)
     return lambda states: nn.functional.linear(states, weight)
 
 
@@ -62,7 +82,9 @@ def speed_up(
     if trial and not exact and dtype == torch.float32 and has_fast_integers(device):
         _use_integers(model, trial)
     for parent, name, layer in _linear_layers(model) if _kernel_is_sound(dtype) else ():
-        setattr(parent, name, PackedLinear(_weight(layer), layer.bias, dtype))
+        if gelu := _GELUS.get(type(getattr(parent, _ACTIVATED.get(name, ""), None))):
+            setattr(parent, _ACTIVATED[name], nn.Identity())
+        setattr(parent, name, PackedLinear(_weight(layer), layer.bias, dtype, gelu))
     # What is left still lies in the model's mapped file, and would keep all of that in memory.
     for weight in (*model.parameters(), *model.buffers()):
         weight.data = weight.data.clone()
@@ -113,7 +135,11 @@ def _kernel_is_sound(dtype: torch.dtype) -> bool:
     states, weight = (torch.randn(rows, 768, generator=generator) for rows in (16, 256))
     plain = nn.functional.linear(states, weight, weight[:, 0])
     try:
-        fast = PackedLinear(weight, weight[:, 0], dtype)(states)
+        for gelu in (None, *_GELUS.values()):
+            due = nn.functional.gelu(plain, approximate=gelu) if gelu else plain
+            fast = PackedLinear(weight, weight[:, 0], dtype, gelu)(states)
+            if not (fast - due).norm() < _TOLERANCE[dtype] * due.norm():
+                return False
     except (AttributeError, RuntimeError):
         return False
-    return bool((fast - plain).norm() < _TOLERANCE[dtype] * plain.norm())
+    return True

@@ -29,6 +29,10 @@ class Scorer:
             ids = torch.tensor([[tokenizer.eos_token_id, *tokenizer(text).input_ids]])
             return model(ids, use_cache=False).logits
 
+        if model.config.model_type == "gpt2" and not exact:
+            # Its logits all lie near -100, where bfloat16 is coarse. This changes no probability.
+            weight = model.lm_head.weight
+            model.lm_head.weight = torch.nn.Parameter(weight - weight.mean(0), requires_grad=False)
         speed_up(model, device, exact=exact, trial=trial)
         self.model, self.tokenizer, self.device = model, tokenizer, device
         positions = getattr(model.config, "max_position_embeddings", _LONGEST_CONTEXT)

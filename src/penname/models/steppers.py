@@ -95,7 +95,7 @@ class BartStepper:
         self.decoder, self.shortlist = model.get_decoder(), shortlist
         self.head, self.shift = model.lm_head, model.final_logits_bias
         if shortlist is not None:
-            self.head = linear_layer(self.decoder.embed_tokens.weight[shortlist])
+            self.head = linear_layer(self.decoder.embed_tokens.weight[shortlist], self.head)
             self.shift = self.shift[:, shortlist]
         self.heads = model.config.decoder_attention_heads
         # The sources lie end to end, and each row is shown only its own stretch.

@@ -33,7 +33,8 @@ class BothWays:
         reworded = [pair for pair in pairs if not all(is_same_words(*s) for s in swaps(*pair))]
         forward = self._following(reworded)
         both = set(self._following([(new, old) for old, new in forward]))
-        return [(new, old) in both or (old, new) not in reworded for old, new in pairs]
+        refused = {(old, new) for old, new in reworded if (new, old) not in both}
+        return [pair not in refused for pair in pairs]
 
     def _following(self, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
         chances = self.model.follows(pairs)

@@ -11,6 +11,7 @@ from penname import defaults
 from penname.errors import InputError
 from penname.measures.uid import difference2, variance
 from penname.models.generator import Generator, load_generator
+from penname.models.hardware import has_fast_bfloat16, pick_device
 from penname.models.masked import load_masked_model
 from penname.models.scorer import load_scorer
 from penname.models.strategies import DiverseBeams
@@ -75,10 +76,13 @@ class Recipe:
         # The paper does not say which vectors it compares. Its figures fit word counts.
         counts = CountVectorizer(token_pattern=TERM.pattern).fit_transform(texts)
         cosines = cosine_similarity(counts[0], counts)[0].tolist()
-        profiles = (load_scorer(defaults.SCORER, self.device).surprisals(text)[1] for text in texts)
+        # UID stays within 1% in bfloat16, but not in integers.
+        exact = not has_fast_bfloat16(pick_device(self.device))
+        scorer = load_scorer(defaults.SCORER, self.device, exact=exact)
+        profiles = {text: scorer.surprisals(text)[1] for text in set(texts)}
         return tuple(
-            Alternate(text, cosine, variance(values), difference2(values))
-            for text, cosine, values in zip(texts, cosines, profiles, strict=True)
+            Alternate(text, cosine, variance(profiles[text]), difference2(profiles[text]))
+            for text, cosine in zip(texts, cosines, strict=True)
         )
 
     def choice(self, alternates: Sequence[Alternate]) -> int:

@@ -1,6 +1,7 @@
 """Word-frequency stylometry: Burrows' Delta (2002) and Cosine Delta (Smith and Aldridge 2011)."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,8 @@ from penname.style.interface import StyleEncoder, Vectors
 from penname.text.words import WORD
 
 _MOST_FREQUENT = 300
+# Twice as quick, where it finds the same.
+_ASCII_WORD = re.compile(r"[a-z]+(?:'[a-z]+)*")
 
 
 class Delta(StyleEncoder):
@@ -23,12 +26,15 @@ class Delta(StyleEncoder):
     def __init__(
         self, corpus: Sequence[Sequence[str]], metric: str, words: Iterable[str] | None = None
     ) -> None:
+        cut = {passage: _words(passage) for passages in corpus for passage in passages}
         if words is None:
-            counts = Counter(itertools.chain.from_iterable(map(_words, corpus)))
-            words = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_FREQUENT]
+            counts = Counter(itertools.chain.from_iterable(cut[p] for some in corpus for p in some))
+            words = (word for word, _ in counts.most_common(_MOST_FREQUENT))
         self.words, self.metric = sorted(words), metric
         # Column 0 counts all other words.
         self.columns = {word: column for column, word in enumerate(self.words, 1)}
+        # The corpus is embedded again in other groupings.
+        self.read = {passage: self._columns(some) for passage, some in cut.items()}
         rates = self._rates(corpus)
         self.mean = rates.mean(0)
         # A word whose rate never varies in the corpus cannot tell its authors apart.
@@ -45,11 +51,16 @@ class Delta(StyleEncoder):
 
     def _rates(self, sets: Sequence[Sequence[str]]) -> NDArray[np.float64]:
         rates = np.zeros((len(sets), len(self.words) + 1))
-        for row, words in zip(rates, map(_words, sets), strict=True):
-            columns = np.fromiter(map(self.columns.get, words, itertools.repeat(0)), np.intp)
-            row += np.bincount(columns, minlength=len(row)) / (len(words) or 1)
-        return rates[:, 1:]
+        for row, passages in zip(rates, sets, strict=True):
+            for passage in passages:
+                known = self.read.get(passage)
+                columns = self._columns(_words(passage)) if known is None else known
+                row += np.bincount(columns, minlength=len(row))
+        return rates[:, 1:] / np.maximum(rates.sum(1, keepdims=True), 1)
+
+    def _columns(self, words: list[str]) -> NDArray[np.int16]:
+        return np.fromiter(map(self.columns.get, words, itertools.repeat(0)), np.int16, len(words))
 
 
-def _words(passages: Sequence[str]) -> list[str]:
-    return WORD.findall(" ".join(passages).lower())
+def _words(passage: str) -> list[str]:
+    return (_ASCII_WORD if passage.isascii() else WORD).findall(passage.lower())

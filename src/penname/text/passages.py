@@ -17,7 +17,7 @@ _HEADING_WORDS = 6
 
 def plain_form(text: str) -> str:
     """One line with straight quotation marks, whatever the file's own habits."""
-    return one_line(text).translate(_STRAIGHT)
+    return one_line(text if text.isascii() else text.translate(_STRAIGHT))
 
 
 @dataclass(frozen=True)
