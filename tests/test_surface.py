@@ -2,12 +2,13 @@
 
 import pytest
 
-from penname.obfuscation.equivalents import equivalent_wordings
+from penname.obfuscation.equivalents import EQUIVALENTS, equivalent_wordings
 from penname.obfuscation.surface import surface_wordings
 
 
 def wordings(text):
-    return [*surface_wordings(text), *equivalent_wordings(text)]
+    listed = (wording for some in EQUIVALENTS for wording in equivalent_wordings(text, some.name))
+    return [*surface_wordings(text), *listed]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,8 @@ def test_a_safe_edit_is_offered(text, wanted):
         ("Isn't it late?", "Is not it"),
         ("Then my sister and I left.", "sister, and"),
         ("The field is wide; one part is law.", "wide, one"),
+        ("It lowers the purchase price.", "buy"),
+        ("They help, such as by paying.", "like by"),
         ("We reached there at noon.", "at there"),
         ("I know it is ;0) late.", ", 0)"),
     ],

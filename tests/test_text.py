@@ -97,6 +97,17 @@ def test_links_code_and_quotations_are_fixed():
     )
 
 
+@pytest.mark.parametrize("marks", ['"”', '“"'])
+def test_a_quotation_with_mixed_marks_is_fixed(marks):
+    (passage,) = passages(Document.plain("He said {}go home{} to us.".format(*marks)), 200)
+    assert passage.fixed == ('"go home"',)
+
+
+def test_a_quotation_of_several_paragraphs_is_not_prose():
+    text = 'She wrote this.\n\n"The door is shut. It stays so.\n\n"Go home."\n\nWe went.'
+    assert wordings(text) == ["She wrote this.", "We went."]
+
+
 def test_new_words_take_the_drafts_quotation_marks():
     (passage,) = passages(Document.plain("I can’t say “yes” today."), 80)
     assert passage.edit('I won\'t answer "yes" now.').replacement == "I won’t answer “yes” now."

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from penname.obfuscation.inflection import noun_forms, verb_forms
@@ -34,6 +35,7 @@ _CONDITIONS = {
     "contrast": (", ", f" {CLAUSE}"),
     "determiner": ("", f" {_DETERMINER}"),
     "effort": (rf"(?:{_BE}){_DEGREE} |\ba ", r"[.,!]| (?:to|for|time|day|thing|decision)\b"),
+    "example": ("", r" (?!by|in|when|with|for|to|through|on|at)\w"),
     "for": ("", " for "),
     "gerund": ("", r" \w+(?<!th)ing\b"),
     "indefinite": ("", " an? "),
@@ -69,14 +71,22 @@ _CONDITIONS = {
 _AN = re.compile(r"(?:[aeio]|u(?!n[ia]|s[eu]|t[ie])|hon|hour)", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
 class Equivalents:
-    tolerance = 2.5
+    """`name` is a list in the folder `phrases`."""
+
+    name: str
+    tolerance: float
 
     def propose(self, passages: Sequence[Passage]) -> Iterator[list[str]]:
-        return (list(dict.fromkeys(equivalent_wordings(passage.text))) for passage in passages)
+        return (list(dict.fromkeys(equivalent_wordings(p.text, self.name))) for p in passages)
 
 
-def equivalent_wordings(text: str) -> Iterator[str]:
+# A content word may have another sense here, or be part of a term, so it gets less leeway.
+EQUIVALENTS = (Equivalents("small_words", 2.5), Equivalents("content_words", 1.5))
+
+
+def equivalent_wordings(text: str, name: str) -> Iterator[str]:
     words = list(_WORD.finditer(text))
     for index, first in enumerate(words):
         for last, comma in itertools.product(words[index : index + _MOST_WORDS], (0, 1)):
@@ -85,7 +95,7 @@ def equivalent_wordings(text: str) -> Iterator[str]:
             phrase = text[start:end]
             # A capital anywhere else marks a name.
             key = phrase[0].lower() + phrase[1:] if is_opening else phrase
-            for other, (before, after) in _table().get(key, ()):
+            for other, (before, after) in _table(name).get(key, ()):
                 if before.search(text[max(0, start - 40) : start]) and after.match(text, end):
                     yield substituted(text, start, end, other)
 
@@ -100,13 +110,13 @@ def substituted(text: str, start: int, end: int, phrase: str) -> str:
 
 
 @functools.cache
-def _table() -> Mapping[str, list[tuple[str, tuple[re.Pattern[str], re.Pattern[str]]]]]:
+def _table(name: str) -> Mapping[str, list[tuple[str, tuple[re.Pattern[str], re.Pattern[str]]]]]:
     conditions = {
-        name: (re.compile(f"(?:{before})$"), re.compile(after))
-        for name, (before, after) in _CONDITIONS.items()
+        label: (re.compile(f"(?:{before})$"), re.compile(after))
+        for label, (before, after) in _CONDITIONS.items()
     }
     table = defaultdict(list)
-    lines = Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines()
+    lines = (Path(__file__).parent / "phrases" / f"{name}.txt").read_text("utf-8").splitlines()
     for entry in (e for line in lines if line and line[0] != "#" for e in line.split("; ")):
         entry, _, condition = entry.removesuffix("]").partition(" [")
         one, is_one_way, others = entry.partition(" > ")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from penname.obfuscation.inflection import noun_forms
 from penname.obfuscation.substitutions import is_known, is_respelling, swaps
 from penname.style.function_words import FUNCTION_WORDS
 from penname.text import facts
@@ -46,6 +47,9 @@ _LOGIC = [
         r"\bhear(?:s|d|ing)?",
         r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
+        r"\b(?:great(?! deal)|excellent|wonderful|fantastic|amazing|awesome|terrific|superb"
+        r"|outstanding|incredible|marvell?ous|fabulous)",
+        r"\binclud(?:ing|e[sd]?)",
         r"\b(?:almost|nearly)",
         r"\b(?:before|prior)",
         r"\b(?:after(?:wards?)?|following|next)",
@@ -59,7 +63,9 @@ _CAPITALS = re.compile(r"\b[A-Z]{4,}\b")
 _SHOUTED = re.compile(r"N?EVER|VERY|STILL|ALWAYS|MUCH|MUST|THAT|THIS|LOVE|HATE|HUGE|BEST|\w+LY")
 _ODDITY = re.compile(
     r"\b[A-Z]{2,}\b|\w*[a-z][A-Z]|[^\w\s.,;:!?'()-]|[^ -~]|'(?:ll|d|m|re|ve)[.,!?]"
+    r"|\b(?i:it|s?he|that|there)'s[.,!?]"
 )
+_DASH = re.compile(r"—|--+| [-–] ")
 _SYMBOL = re.compile(r"[^ -~–—…]|[<>=]")
 
 
@@ -132,7 +138,7 @@ def same_things(passage: Passage, wording: str) -> bool:
     pairs = (sorted(swap, key=len) for swap in swaps(passage.text, wording))
     return not any(
         {short, long} <= common_words()
-        and (long == f"{short}s" or long.endswith(short))
+        and (long in noun_forms(short) or long.endswith(short))
         and not (short in FUNCTION_WORDS or short.endswith("ward"))
         for short, long in pairs
     )
@@ -142,6 +148,12 @@ def same_lists(passage: Passage, wording: str) -> bool:
     """Semicolons group the items of a list, and commas in their place would regroup them."""
     before = passage.text
     return wording.count(";") >= before.count(";") or wording.count(",") <= before.count(",")
+
+
+def same_asides(passage: Passage, wording: str) -> bool:
+    """Of two dashes around an aside, neither can go alone."""
+    before, after = (len(_DASH.findall(text)) for text in (passage.text, wording))
+    return (before, after) != (2, 1)
 
 
 def no_repetition(passage: Passage, wording: str) -> bool:
@@ -176,6 +188,7 @@ GUARDS: Mapping[str, Guard] = {
     "logic": same_logic,
     "thing": same_things,
     "list": same_lists,
+    "aside": same_asides,
     "repetition": no_repetition,
     "oddity": no_oddities,
 }

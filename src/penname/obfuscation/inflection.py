@@ -1,4 +1,4 @@
-"""The forms of the verbs and nouns in `equivalents.txt`."""
+"""The forms of the verbs and nouns in the lists of equivalent phrases."""
 
 import re
 

@@ -14,7 +14,7 @@ from penname.models.generator import Generator, load_generator
 from penname.models.masked import load_masked_model
 from penname.models.scorer import load_scorer
 from penname.obfuscation.cleaning import cleaned
-from penname.obfuscation.equivalents import Equivalents
+from penname.obfuscation.equivalents import EQUIVALENTS
 from penname.obfuscation.fluency import Fluency
 from penname.obfuscation.guards import GUARDS
 from penname.obfuscation.meaning import BothWays, RoundTrip
@@ -109,7 +109,7 @@ def _proposers(
 ) -> list[Proposer]:
     generator = generator_for(model, device) if isinstance(model, str) else model
     rewrites = Rewrites(generator, count, _TEMPERATURE, seed)
-    proposers: list[Proposer] = [rewrites, Equivalents(), Surface(), Substitutions()]
+    proposers: list[Proposer] = [rewrites, *EQUIVALENTS, Surface(), Substitutions()]
     if strength >= _MASKED_FROM:
         proposers.append(WordsInContext(load_masked_model(defaults.MASKED, device)))
     if decoy:

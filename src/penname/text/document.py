@@ -26,8 +26,13 @@ _PROTECTED = re.compile(
             r"\b(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]]",
             r"(?<![\w.+-])[\w.+-]{0,64}[@#]\w+(?:[.-]\w+)*",
             r"(?<![\w./\\-])[\w./\\-]{1,200}\.(?:com|org|net|edu|gov|io|uk|html?|pdf|docx?|xlsx?)\b",
+            # Pasted text can open with one kind of mark and close with the other.
+            r'(?<!\d)"' + _INSIDE.format('"“”', 3000) + "”",
             r'(?<!\d)"' + _INSIDE.format('"', 3000) + '"',
             "“" + _INSIDE.format("“”", 3000) + "”",
+            "“" + _INSIDE.format('"“”', 3000) + '"',
+            # A quotation of several paragraphs closes only the last.
+            '^ *["“]' + _INSIDE.format('"“”', 3000) + "$",
             r"(?<![\w'’])['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,300}['’](?!\w)",
         ]
     ),
