@@ -97,6 +97,8 @@ def test_without_sources_the_inputs_are_compared(run, jsonl, essay, sources):
     done = run("trace", jsonl([*rows, "{oops"]), "--json")
     found = {row["id"]: [m["source"] for m in row["matches"]] for row in done.rows[:3]}
     assert (done.status, found) == (1, {"bees": ["essay"], "canals": [], "essay": ["bees"]})
+    (match,) = next(row["matches"] for row in done.rows if row["id"] == "bees")
+    assert match["source_text"] == essay[match["source_start"] : match["source_end"]]
 
 
 def test_style_alone_ranks_the_source_first_and_accuses_nobody(run, examples):

@@ -38,14 +38,15 @@ def trace(
     """Find the passages of a text that were copied or paraphrased from a source."""
     from penname.cli.outputs import reporting
     from penname.cli.running import run_rows
-    from penname.progress import Report
+    from penname.progress import Report, progress_bar
     from penname.text.corpora import by_id, corpus_rows, read_whole, readable_by_id
     from penname.text.rows import Row, read_rows
 
     def verb(row: Row, report: Report) -> "penname.Trace":
         # A file is not its own source. Between two tables, though, equal ids mean nothing.
         is_among_sources = not sources or row.is_file
-        return tracer.trace(row.text, name=row.id if is_among_sources else None)
+        name = row.id if is_among_sources else None
+        return mutual.get(row.id) or tracer.trace(row.text, name=name)
 
     with reporting("trace", report_file, [*inputs, sources, prompt]) as findings:
         rows = list(read_rows(inputs, columns))
@@ -55,14 +56,19 @@ def trace(
 
         from penname.forensics.tracing.by_style import StyleTracer
         from penname.forensics.tracing.index import is_index, read_index
+        from penname.forensics.tracing.mutual import among_themselves
 
         saved = sources if sources and is_index(sources) else None
         texts, unread = {} if sources else by_id(rows), 0
         if sources and not saved:
             texts, unread = readable_by_id(corpus_rows(sources, columns))
         tracer: penname.Tracer | StyleTracer
+        mutual = {}
         if method == "align":
             tracer = penname.Tracer(saved or texts, prompt=assignment, device=device)
+            if not sources:
+                with progress_bar("Comparing") as report:
+                    mutual = among_themselves(tracer, report)
         else:
             texts = {source.id: source.text for source in read_index(saved)} if saved else texts
             tracer = StyleTracer(texts, encoder=encoder, scoring=method, device=device)
