@@ -108,7 +108,7 @@ def sentences(data, queries):
     genres = {kind: rows(data, "pairs/l2r", domain=kind, split="test") for kind in kinds}
     for kind, some in (genres | {"posts": rows(data, "lineup/pairs")}).items():
         left = (queries or 100) // 4
-        for text in drawn(sorted({row["original"] for row in some}), None)[::-1]:
+        for text in drawn(sorted({row["original"] for row in some}, reverse=True), None):
             edits = [edit for edit in penname.obfuscate(text).edits if edit.reason == "reworded"]
             for edit in edits[:left]:
                 print(f"{kind}\n- {text[edit.start : edit.end]}\n+ {edit.replacement}", flush=True)

@@ -34,6 +34,7 @@ def test_a_safe_edit_is_offered(text, wanted):
         ("The field is wide; one part is law.", "wide, one"),
         ("It lowers the purchase price.", "buy"),
         ("They help, such as by paying.", "like by"),
+        ("You made a lot of progress.", "many"),
         ("We reached there at noon.", "at there"),
         ("I know it is ;0) late.", ", 0)"),
     ],

@@ -40,6 +40,7 @@ _CONDITIONS = {
     "gerund": ("", r" \w+(?<!th)ing\b"),
     "indefinite": ("", " an? "),
     "kind": (r"\b(?:this|that|the|what|some|any|same|every|one) ", ""),
+    "mass": ("", r" (?:time|money|work|fun|trouble|effort|progress|attention|stress|pain)\b"),
     "modifier": (
         r"\b(?:the|my|his|her|its|our|their|this|these|those|one|nice|an?(?! little)) ",
         r" \w",

@@ -9,7 +9,7 @@ from penname.models.scorer import Scorer
 from penname.text.edits import Edit, apply_edits
 
 # In nats. A change that costs more is a slip of grammar or idiom more often than not.
-_MOST_COST = 6.0
+_MOST_COST = 4.5
 _MOST_CREDIT = 2.0
 # How many tokens after a change are read again.
 _REACH = 3

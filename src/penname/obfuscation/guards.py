@@ -45,6 +45,9 @@ _LOGIC = [
         r"\b(?:my|your|his|her|our|their) place",
         r"\bbit of an?",
         r"\bhear(?:s|d|ing)?",
+        r"\bwatch(?:es|ed|ing)?",
+        r"\bget(?:s|ting)? along|\bgot along",
+        r"\boften than",
         r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
         r"\b(?:great(?! deal)|excellent|wonderful|fantastic|amazing|awesome|terrific|superb"
@@ -63,9 +66,10 @@ _CAPITALS = re.compile(r"\b[A-Z]{4,}\b")
 _SHOUTED = re.compile(r"N?EVER|VERY|STILL|ALWAYS|MUCH|MUST|THAT|THIS|LOVE|HATE|HUGE|BEST|\w+LY")
 _ODDITY = re.compile(
     r"\b[A-Z]{2,}\b|\w*[a-z][A-Z]|[^\w\s.,;:!?'()-]|[^ -~]|'(?:ll|d|m|re|ve)[.,!?]"
-    r"|\b(?i:it|s?he|that|there)'s[.,!?]"
+    r"|\b(?i:it|s?he|that|there)'s[.,!?]|\b(?:and|but) which\b|s' "
 )
 _DASH = re.compile(r"—|--+| [-–] ")
+_STOPS = (".", "!", "?")
 _SYMBOL = re.compile(r"[^ -~–—…]|[<>=]")
 
 
@@ -161,12 +165,13 @@ def no_repetition(passage: Passage, wording: str) -> bool:
 
 
 def no_oddities(passage: Passage, wording: str) -> bool:
-    """No new capitals, symbols or open brackets, and no symbol lost that carries meaning."""
+    """No new capitals, symbols or open brackets, and no stop or symbol lost that carries meaning."""
     before = passage.text
     return (
         Counter(_ODDITY.findall(wording)) <= Counter(_ODDITY.findall(before))
         and set(_SYMBOL.findall(before)) <= set(wording)
         and _open_brackets(wording) == _open_brackets(before)
+        and (wording.endswith(_STOPS) or not before.endswith(_STOPS))
     )
 
 

@@ -16,6 +16,9 @@ from penname.text.words import TERM, bare, common_words, folded
 FILE = "substitutions.tsv"
 MOST_WORDS = 4
 
+# WordNet cannot vouch for a phrase, so real paraphrases must do so more strongly.
+_UNVOUCHED = 0.15
+_ARTICLE = re.compile(r"^(?:an?|the) ")
 # All that may be put in or left out with nothing in its place.
 _FILLERS = frozenset("that and well oh ok okay anyway anyways actually lol haha".split())
 # Paraphrasers exchange small words freely while recasting a sentence. Alone, only these are equal.
@@ -56,8 +59,11 @@ def is_known(old: str, new: str) -> bool:
     if all(word in FUNCTION_WORDS for word in olds + news):
         return old in _EQUALS and _EQUALS[old] == _EQUALS.get(new)
     # Paraphrasers also trade a word for a neighbour, as "hands" for "fingers".
-    is_vouched = len(olds + news) > 2 or share_a_sense(old, new)
-    return is_vouched and new in stand_ins().get(old, ())
+    strength = stand_ins().get(old, {}).get(new, 0)
+    cores = [_ARTICLE.sub("", phrase) for phrase in (old, new)]
+    if any(" " in core or core in FUNCTION_WORDS for core in cores) and len(olds + news) > 2:
+        return strength >= _UNVOUCHED
+    return bool(strength) and share_a_sense(*cores)
 
 
 def is_same_words(old: str, new: str) -> bool:

@@ -32,7 +32,7 @@ _PROTECTED = re.compile(
             "“" + _INSIDE.format("“”", 3000) + "”",
             "“" + _INSIDE.format('"“”', 3000) + '"',
             # A quotation of several paragraphs closes only the last.
-            '^ *["“]' + _INSIDE.format('"“”', 3000) + "$",
+            r'(?<!\S)["“](?=\w)' + _INSIDE.format('"“”', 3000) + "$",
             r"(?<![\w'’])['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,300}['’](?!\w)",
         ]
     ),
