@@ -64,6 +64,8 @@ def refusals(before, after):
         ("oddity", "It was shut (as usual).", "It was shut (as usual)"),
         ("substitution", "It is the best beer in town.", "It is the best beer in the area."),
         ("logic", "I can see Kevin then.", "I can watch Kevin then."),
+        ("substitution", "It does the job for us.", "It does the job well for us."),
+        ("logic", "Oh yeah right, he paid.", "Oh yes right, he paid."),
         ("repetition", "It was big and heavy.", "It was big and big."),
         ("oddity", "It was a bad day.", "It was a BAD day."),
         ("oddity", "It was a bad day.", "It was a bad\u200b day."),

@@ -47,7 +47,9 @@ _LOGIC = [
         r"\bhear(?:s|d|ing)?",
         r"\bwatch(?:es|ed|ing)?",
         r"\bget(?:s|ting)? along|\bgot along",
-        r"\boften than",
+        r"\bmeet(?:s|ing)?|\bmet",
+        # Set phrases, which mean something else with a synonym in them.
+        r"\b(?:often than|yeah,? right|you think(?=\?)|sorry)",
         r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
         r"\b(?:great(?! deal)|excellent|wonderful|fantastic|amazing|awesome|terrific|superb"

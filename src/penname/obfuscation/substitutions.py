@@ -19,8 +19,9 @@ MOST_WORDS = 4
 # WordNet cannot vouch for a phrase, so real paraphrases must do so more strongly.
 _UNVOUCHED = 0.15
 _ARTICLE = re.compile(r"^(?:an?|the) ")
-# All that may be put in or left out with nothing in its place.
-_FILLERS = frozenset("that and well oh ok okay anyway anyways actually lol haha".split())
+# All that may be put in where there was nothing, and all that may be left out.
+_LINKS = frozenset(["that", "and"])
+_FILLERS = _LINKS | frozenset("well oh ok okay anyway anyways actually lol haha".split())
 # Paraphrasers exchange small words freely while recasting a sentence. Alone, only these are equal.
 _EQUALS = {
     word: group
@@ -50,7 +51,7 @@ _CONTRACTIONS = {
 def is_known(old: str, new: str) -> bool:
     """Whether one phrase can be trusted to stand in for the other, before any model is asked."""
     if not (old and new):
-        return old + new in _FILLERS
+        return old in _FILLERS or new in _LINKS
     if is_same_words(old, new):
         return True
     olds, news = old.split(), new.split()
