@@ -53,9 +53,9 @@ class PackedLinear(nn.Module):
         self.shift = None if bias is None else bias.detach().to(dtype, copy=True)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        activation = ("gelu", [], self.gelu) if self.gelu else ("none", [], "")
+        activation = "gelu" if self.gelu else "none"
         result: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
-            states.to(self.precision), self.packed, self.shift, *activation
+            states.to(self.precision), self.packed, self.shift, activation, [], self.gelu or ""
         )
         return result if self.gelu else result.float()
 

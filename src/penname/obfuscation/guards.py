@@ -167,7 +167,7 @@ def no_repetition(passage: Passage, wording: str) -> bool:
 
 
 def no_oddities(passage: Passage, wording: str) -> bool:
-    """No new capitals, symbols or open brackets, and no stop or symbol lost that carries meaning."""
+    """No new capitals, symbols or open brackets, and no stop or meaningful symbol lost."""
     before = passage.text
     return (
         Counter(_ODDITY.findall(wording)) <= Counter(_ODDITY.findall(before))

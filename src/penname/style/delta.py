@@ -56,7 +56,8 @@ class Delta(StyleEncoder):
                 known = self.read.get(passage)
                 columns = self._columns(_words(passage)) if known is None else known
                 row += np.bincount(columns, minlength=len(row))
-        return rates[:, 1:] / np.maximum(rates.sum(1, keepdims=True), 1)
+        rates /= np.maximum(rates.sum(1, keepdims=True), 1)
+        return rates[:, 1:]
 
     def _columns(self, words: list[str]) -> NDArray[np.int16]:
         return np.fromiter(map(self.columns.get, words, itertools.repeat(0)), np.int16, len(words))
