@@ -1,6 +1,7 @@
 """Faster linear layers for the CPU, used only where they are seen to give the right answer."""
 
 import functools
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -78,6 +79,9 @@ def speed_up(
     model.to(device)
     if device.type != "cpu":
         return
+    # oneDNN and torch keep a kernel for each shape of input, half a megabyte each.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "384")
     dtype = torch.bfloat16 if not exact and has_fast_bfloat16(device) else torch.float32
     if trial and not exact and dtype == torch.float32 and has_fast_integers(device):
         _use_integers(model, trial)
