@@ -34,7 +34,7 @@ def test_the_similar_article_whose_uid_moved_most_is_chosen(method, least):
     assert (draft.text, len(others)) == (DRAFT, 10)
     near = [other for other in result.alternates if other.similarity >= least]
     assert result.text == max(near, key=lambda a: abs(a.variance - draft.variance)).text
-    assert draft.variance == pytest.approx(penname.uid(DRAFT).variance, rel=0.02)
+    assert draft.variance == pytest.approx(penname.uid(DRAFT).variance, rel=0.01)
 
 
 def test_a_recipe_points_out_what_the_guards_would_refuse():

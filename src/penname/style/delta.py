@@ -29,7 +29,8 @@ class Delta(StyleEncoder):
         cut = {passage: _words(passage) for passages in corpus for passage in passages}
         if words is None:
             counts = Counter(itertools.chain.from_iterable(cut[p] for some in corpus for p in some))
-            words = (word for word, _ in counts.most_common(_MOST_FREQUENT))
+            # Sorted first, so that ties do not depend on the order of the authors.
+            words = sorted(sorted(counts), key=counts.__getitem__, reverse=True)[:_MOST_FREQUENT]
         self.words, self.metric = sorted(words), metric
         # Column 0 counts all other words.
         self.columns = {word: column for column, word in enumerate(self.words, 1)}
