@@ -147,12 +147,12 @@ def test_only_a_paraphrase_is_inverted_and_a_batch_expects_false_flags(run, json
 
 def test_a_detector_is_trained_from_a_users_pairs(run, jsonl, tmp_path, monkeypatch):
     monkeypatch.setattr("penname.training.detector._VALIDATION_BATCHES", 1)
-    monkeypatch.setattr("penname.training.detector._BATCH_TOKENS", 400)
     (tmp_path / "pairs").mkdir()
     pair = {"original": HUMAN, "paraphrase": PARAPHRASE, "paraphraser": "some-model"}
     jsonl([pair | {"split": split} for split in ("train", "valid")], "pairs/a.jsonl")
     out = tmp_path / "out"
-    assert not run("train", "detector", tmp_path, "--out", out, "--steps", 8, "--rank", 2).status
+    options = ["--steps", 8, "--rank", 2, "--batch-tokens", 400]
+    assert not run("train", "detector", tmp_path, "--out", out, *options).status
     human, other = (
         penname.detect(t, method="classifier", model=str(out)) for t in (HUMAN, PARAPHRASE)
     )

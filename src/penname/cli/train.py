@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from penname import defaults
 from penname.cli.options import Device, Preset
+from penname.cli.outputs import check_output
 from penname.errors import InputError
 
 app = typer.Typer(help="Train a model. Repeat a command to resume it.", no_args_is_help=True)
@@ -27,6 +28,10 @@ Weights = Annotated[
 ]
 EncoderBase = Annotated[
     str, Option(help="The encoder to adapt.", show_default="distilroberta-base")
+]
+BatchTokens = Annotated[int, Option(min=100, help="In each batch. A GPU takes ten times as many.")]
+Feeders = Annotated[
+    int, Option(min=0, help="Processes that prepare batches for a GPU. Not on Windows.")
 ]
 Rank = Annotated[int, Option(min=1, help="The rank of the LoRA adapter.")]
 
@@ -59,6 +64,8 @@ def generator(
     batch_size: Annotated[
         int | None, Option(min=1, help="For each process, and half that with examples.")
     ] = None,
+    batch_tokens: BatchTokens = 700,
+    feeders: Feeders = 0,
     preset: Preset = None,
     learning_rate: Rate = 1e-3,
     seed: int = 0,
@@ -80,6 +87,8 @@ def generator(
         alpha=alpha,
         dropout=dropout,
         batch_size=batch_size,
+        batch_tokens=batch_tokens,
+        feeders=feeders,
     )
     train_generator(recipe, pairs, out, Budget(minutes, steps, learning_rate), device)
     typer.echo(f"Saved the {recipe.task}. Use it with --model {out}")
@@ -90,13 +99,50 @@ def pairs(
     corpus: Annotated[Path, Argument(help="People's own texts.")],
     out: Annotated[Path, Option(help="The JSON Lines file to write.")],
     count: Annotated[int, Option(min=1, help="How many texts to take.")] = 3000,
+    model: Annotated[str, Option(help="The rewriter to run.")] = defaults.REWRITER,
+    seed: int = 0,
     device: Device = "auto",
 ) -> None:
     """Make more pairs for the inverter by running the rewriter over a corpus."""
+    check_output(out, [corpus])
+
     from penname.training.synthetic import write_synthetic_pairs
 
-    write_synthetic_pairs(corpus, count, out, device)
+    write_synthetic_pairs(corpus, count, out, device, model, seed)
     typer.echo(f"Saved the pairs in {out}")
+
+
+@app.command()
+def entailed(
+    pairs: Annotated[Path, Argument(help="Pairs, as for the inverter.")],
+    out: Annotated[Path, Option(help="The JSON Lines file to write.")],
+    device: Device = "auto",
+) -> None:
+    """Keep only the sentences that say the same as their paraphrase, for the rewriter."""
+    check_output(out, [pairs])
+
+    from penname.training.entailed import write_entailed_pairs
+
+    write_entailed_pairs(pairs, out, device)
+    typer.echo(f"Saved the pairs in {out}")
+
+
+@app.command()
+def continuations(
+    data: Annotated[Path, Argument(help="The folder, as for the detector.")],
+    out: Annotated[Path, Option(help="The JSON Lines file to write.")],
+    count: Annotated[int, Option(min=1, help="How many texts to write.")] = 3000,
+    model: Annotated[str, Option(help="A language model.", show_default="gpt2")] = defaults.SCORER,
+    leave_out: LeaveOut = None,
+    device: Device = "auto",
+) -> None:
+    """Make more machine text for the detector by carrying on people's openings."""
+    check_output(out, [data])
+
+    from penname.training.continuations import write_continuations
+
+    write_continuations(data, count, out, model, leave_out or [], device)
+    typer.echo(f"Saved the texts in {out}")
 
 
 @app.command()
@@ -124,6 +170,8 @@ def style(
     base: EncoderBase = defaults.STYLE_BASE,
     layers: Annotated[int, Option(min=1, help="How many of the base's layers to keep.")] = 4,
     rank: Rank = 16,
+    batch_authors: Annotated[int, Option(min=2, help="Told apart in each batch.")] = 28,
+    feeders: Feeders = 0,
     learning_rate: Rate = 1.5e-3,
     seed: int = 0,
     device: Device = "auto",
@@ -132,7 +180,7 @@ def style(
     from penname.training.style import StyleRecipe, train_style
     from penname.training.trainer import Budget
 
-    recipe = StyleRecipe(base=base, layers=layers, rank=rank, rewrites=rewrites, seed=seed)
+    recipe = StyleRecipe("style", base, layers, rank, rewrites, seed, batch_authors, feeders)
     train_style(recipe, corpora, pairs, out, Budget(minutes, steps, learning_rate), device)
     typer.echo(f"Saved the style encoder. Use it with --method {out}")
 
@@ -172,6 +220,8 @@ def detector(
     leave_out: LeaveOut = None,
     base: EncoderBase = defaults.STYLE_BASE,
     rank: Rank = 16,
+    batch_tokens: BatchTokens = 1600,
+    feeders: Feeders = 0,
     preset: Preset = None,
     learning_rate: Rate = 1e-3,
     seed: int = 0,
@@ -183,7 +233,9 @@ def detector(
     from penname.training.detector import DetectorRecipe, train_detector
     from penname.training.trainer import Budget
 
-    recipe = DetectorRecipe("detector", base, weights, rank, leave_out or [], seed)
+    recipe = DetectorRecipe(
+        "detector", base, weights, rank, leave_out or [], seed, batch_tokens, feeders
+    )
     train_detector(recipe, data, out, Budget(minutes, steps, learning_rate), device)
     typer.echo(f"Saved the detector. Use it with --method classifier --model {out}")
 

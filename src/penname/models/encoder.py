@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from transformers import AutoModel
 
 from penname.models.batching import by_length, padded
-from penname.models.hardware import pick_device
+from penname.models.hardware import batch_scale, pick_device
 from penname.models.kernels import Trial, speed_up
 from penname.models.loading import load
 
@@ -66,7 +66,7 @@ class TextEncoder:
         )
         pieces, owners = encoded.input_ids, torch.tensor(encoded.overflow_to_sample_mapping)
         lengths = torch.tensor([len(piece) for piece in pieces])
-        groups, found = by_length(lengths.tolist(), _BATCH_TOKENS), []
+        groups, found = by_length(lengths.tolist(), _BATCH_TOKENS * batch_scale(self.device)), []
         for group in groups:
             ids, mask = padded([pieces[i] for i in group], self.tokenizer.pad_token_id)
             found.append(self.network(ids.to(self.device), mask.to(self.device)).cpu())

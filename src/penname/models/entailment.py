@@ -9,7 +9,7 @@ from transformers import AutoModelForSequenceClassification
 
 from penname.errors import ModelError
 from penname.models.batching import by_length
-from penname.models.hardware import pick_device
+from penname.models.hardware import batch_scale, pick_device
 from penname.models.kernels import speed_up
 from penname.models.loading import load
 
@@ -45,7 +45,8 @@ class EntailmentModel:
         # A pair too long to be read whole cannot be vouched for, and keeps its zero.
         chances = [0.0] * len(pairs)
         readable = [i for i, pair in enumerate(encoded) if len(pair.input_ids) <= self.longest]
-        for group in by_length([len(encoded[i].input_ids) for i in readable], _BATCH_TOKENS):
+        lengths = [len(encoded[i].input_ids) for i in readable]
+        for group in by_length(lengths, _BATCH_TOKENS * batch_scale(self.device)):
             members = [readable[place] for place in group]
             batch = self.tokenizer.pad([encoded[i] for i in members], return_tensors="pt")
             logits = self.model(**batch.to(self.device)).logits

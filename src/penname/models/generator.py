@@ -14,7 +14,7 @@ from penname import defaults
 from penname.errors import InputError
 from penname.models.batching import by_length, padded
 from penname.models.decoding import Strategy, decode
-from penname.models.hardware import pick_device
+from penname.models.hardware import batch_scale, pick_device
 from penname.models.hints import NO_HINT, Hint, input_embeddings
 from penname.models.kernels import speed_up
 from penname.models.loading import load
@@ -73,7 +73,7 @@ class Seq2Seq:
 
     def complete(self, sources: Iterable[list[int]], strategy: Strategy) -> Iterator[Outputs]:
         """As `generate`, from tokens to tokens."""
-        room = min(_SOURCE_TOKENS, _OUTPUT_TOKENS // strategy.outputs)
+        room = min(_SOURCE_TOKENS * batch_scale(self.device), _OUTPUT_TOKENS // strategy.outputs)
         batch: list[list[int]] = []
         for ids in sources:
             if len(ids) > (most := self.longest - len(self.hint.tokens)):

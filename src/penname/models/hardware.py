@@ -24,5 +24,10 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def batch_scale(device: torch.device) -> int:
+    """Batches are sized for a CPU's caches and a laptop's memory. On those a GPU would idle."""
+    return 8 if device.type == "cuda" else 1
+
+
 def has_fast_integers(device: torch.device) -> bool:
     return device.type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm")

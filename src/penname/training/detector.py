@@ -27,14 +27,14 @@ from penname.forensics.detection.tagger import (
 )
 from penname.models.adapters import adapter_folder, load_head, read_record
 from penname.models.batching import by_length, padded
+from penname.training.feeding import fed
 from penname.training.lora import fit_adapter, with_adapter
 from penname.training.origins import Sample, Samples, read_origins
 from penname.training.trainer import Batch, Budget, Job
 from penname.training.wording import train_wording
 
 _IGNORED = -100
-_BATCH_TOKENS = 1600
-_SORTED_TOGETHER = 160
+_BATCHES_A_POOL = 10
 _VALIDATION_BATCHES = 12
 _MACHINE_SHARE, _OWN_ORIGINAL_SHARE, _SPLICED_SHARE = 0.6, 0.6, 0.12
 # A text that came back nearly untouched is no example of a paraphrase.
@@ -54,6 +54,8 @@ class DetectorRecipe:
     rank: int = 16
     leave_out: Sequence[str] = ()
     seed: int = 0
+    batch_tokens: int = 1600
+    feeders: int = 0
 
 
 def changed_tokens(original: Sequence[int], paraphrase: Sequence[int]) -> NDArray[np.bool_]:
@@ -74,10 +76,12 @@ def train_detector(
     families = sorted({sample.family for group in groups for sample in group if sample.family})
     backbone, tokenizer = with_adapter(AutoModel, recipe.base, recipe.rank, recipe.seed)
 
-    def batches(split: str) -> Iterator[Batch]:
-        rng = random.Random(recipe.seed)
-        drawn = _drawn(splits[split], recipe.weights, rng)
-        return _batches((_labelled(s, tokenizer, families) for s in drawn), tokenizer, rng)
+    def batches(split: str, seed: int) -> Iterator[Batch]:
+        rng = random.Random(seed)
+        texts = (
+            _labelled(s, tokenizer, families) for s in _drawn(splits[split], recipe.weights, rng)
+        )
+        return _batches(texts, tokenizer, recipe.batch_tokens, rng)
 
     network = TaggerNetwork(backbone, len(families))
     earlier = adapter_folder(recipe.base)
@@ -86,8 +90,8 @@ def train_detector(
     job = Job(
         network,
         loss=_loss,
-        batches=batches("train"),
-        validation=list(itertools.islice(batches("valid"), _VALIDATION_BATCHES)),
+        batches=fed(lambda seed: batches("train", seed), recipe.seed, recipe.feeders),
+        validation=list(itertools.islice(batches("valid", recipe.seed), _VALIDATION_BATCHES)),
         recipe=asdict(recipe) | {"families": families, "texts": sum(map(len, groups))},
     )
     train_wording(splits["train"], recipe.weights, out)
@@ -135,7 +139,9 @@ def _labelled(sample: Sample, tokenizer: Any, families: list[str]) -> Labelled:
     return rows[:0] if sample.original and changed.mean() < _LEAST_CHANGED else rows
 
 
-def _batches(texts: Iterator[Labelled], tokenizer: Any, rng: random.Random) -> Iterator[Batch]:
+def _batches(
+    texts: Iterator[Labelled], tokenizer: Any, tokens: int, rng: random.Random
+) -> Iterator[Batch]:
     texts = (rows for rows in texts if len(rows))
     stops = tokenizer.convert_tokens_to_ids([".", "!", "?"])
     first, last = ([[i, 0, _IGNORED, _IGNORED]] for i in tokenizer("").input_ids)
@@ -153,9 +159,10 @@ def _batches(texts: Iterator[Labelled], tokenizer: Any, rng: random.Random) -> I
         opening = crop(rows, rng.randint(30, 90), to_a_stop=True)
         return np.concatenate([opening, crop(next(texts), WINDOW - len(opening))])
 
+    texts_a_pool = _BATCHES_A_POOL * tokens // WINDOW + 1
     while True:
-        pool = [np.vstack([first, window(next(texts)), last]) for _ in range(_SORTED_TOGETHER)]
-        groups = by_length([*map(len, pool)], _BATCH_TOKENS)
+        pool = [np.vstack([first, window(next(texts)), last]) for _ in range(texts_a_pool)]
+        groups = by_length([*map(len, pool)], tokens)
         for group in rng.sample(groups, len(groups)):
             ids, mask = padded([pool[i][:, 0].tolist() for i in group], tokenizer.pad_token_id)
             yield {"ids": ids, "mask": mask} | {

@@ -21,6 +21,7 @@ from penname.models.choice import is_causal
 from penname.models.hints import HELD, SOFT_TOKENS, Projector, input_embeddings
 from penname.models.prompts import tuned_prompt
 from penname.style.choice import style_encoder
+from penname.training.feeding import fed
 from penname.training.habits import train_habits
 from penname.training.hinting import Authors
 from penname.training.lora import fit_adapter, with_adapter
@@ -53,6 +54,7 @@ class GeneratorRecipe:
     dropout: float = 0.0
     # Examples in each process's batch, in place of `batch_tokens`.
     batch_size: int | None = None
+    feeders: int = 0
 
 
 class Example(NamedTuple):
@@ -101,9 +103,9 @@ def train_generator(
         authors = Authors(rows, style_encoder(recipe.style, [], device))
     dimensions = next(map(len, authors.vectors.values()), None) if authors else None
 
-    def examples(split: str) -> Iterator[Example]:
-        rng, files = random.Random(recipe.seed), pairs_of(splits[split])
-        for unit, whole in mixture(files, recipe.weights, strict=forwards, seed=recipe.seed):
+    def examples(split: str, seed: int) -> Iterator[Example]:
+        rng, files = random.Random(seed), pairs_of(splits[split])
+        for unit, whole in mixture(files, recipe.weights, strict=forwards, seed=seed):
             draw = rng.random() if authors and authors.others(whole.original) else 1.0
             shown, vector = [], None
             if authors and draw < _WITH_EXAMPLES:
@@ -125,7 +127,7 @@ def train_generator(
                 source += example_tokens(shown, tokenizer) if shown else held
             yield Example(source, target, bool(shown), vector)
 
-    held_out = itertools.islice(examples("valid"), _VALIDATION_UNITS)
+    held_out = itertools.islice(examples("valid", recipe.seed), _VALIDATION_UNITS)
     style_hash = adapter_hash(recipe.style) if dimensions else None
     network = _Hinted(backbone, dimensions)
     if authors and network.head:
@@ -133,11 +135,12 @@ def train_generator(
         earlier = adapter_folder(recipe.base)
         if earlier and read_record(earlier).get("style_sha256") == style_hash:
             load_head(network.head, earlier)
+    filler, feeding = tokenizer.pad_token_id or 0, (recipe.seed, recipe.feeders)
     job = Job(
         network,
         loss=lambda model, batch: model(batch),
-        batches=_batches(examples("train"), tokenizer.pad_token_id or 0, recipe),
-        validation=list(_batches(held_out, tokenizer.pad_token_id or 0, recipe)),
+        batches=fed(lambda seed: _batches(examples("train", seed), filler, recipe), *feeding),
+        validation=list(_batches(held_out, filler, recipe)),
         recipe=asdict(recipe) | {"pairs": counts, "style_sha256": style_hash},
     )
     fit_adapter(job, budget, out, device)
@@ -146,7 +149,7 @@ def train_generator(
 def _batches(examples: Iterator[Example], filler: int, recipe: GeneratorRecipe) -> Iterator[Batch]:
     """Batches of like length and like kind, so that little is padding."""
     rng = random.Random(recipe.seed)
-    while pool := list(itertools.islice(examples, _SORTED_TOGETHER)):
+    while pool := list(itertools.islice(examples, max(_SORTED_TOGETHER, recipe.batch_tokens))):
         groups = []
         for kind in (False, True):
             some = [example for example in pool if example.has_examples == kind]

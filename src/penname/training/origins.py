@@ -11,7 +11,7 @@ from penname.training.mixture import read_splits
 from penname.training.pairs import Pair, cleaned
 
 # Models were prompted with a human text's opening, and often repeat it.
-_PROMPT_WORDS = 25
+PROMPT_WORDS = 25
 _LEAST_WORDS = 20
 _FAMILIES = {"openai": "gpt", "bigscience": "bloom", "tsinghua": "glm", "gemma": "gemini"}
 
@@ -52,7 +52,7 @@ def samples_of(row: dict[str, str]) -> list[Sample]:
         return [source, Sample(pair.paraphrase, PARAPHRASED, family_of(row, "paraphraser"), source)]
     if "generator" not in row:
         return [Sample(row["text"], HUMAN)]
-    text = " ".join(row["text"].split()[_PROMPT_WORDS:])
+    text = " ".join(row["text"].split()[PROMPT_WORDS:])
     is_human = row["generator"] == "human"
     return [Sample(text, HUMAN) if is_human else Sample(text, MACHINE, family_of(row, "generator"))]
 

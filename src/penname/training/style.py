@@ -1,5 +1,6 @@
 """Training the neural style encoder: one author's passages near, other authors' far."""
 
+import functools
 import itertools
 import random
 from collections.abc import Iterator, Sequence
@@ -15,13 +16,15 @@ from penname.models.batching import padded
 from penname.models.generator import load_generator
 from penname.style.neural import StyleNetwork
 from penname.training.authors import Genre, add_rewrites, line_ups, read_genres
+from penname.training.feeding import fed
 from penname.training.lora import fit_adapter, with_adapter
 from penname.training.trainer import Batch, Budget, Job
 
-_AUTHORS, _TEXTS, _TOKENS = 28, 3, 62
+_TEXTS, _TOKENS = 3, 62
 _TEMPERATURE = 0.08
 _TWIN_SHARE = 0.6
 _VALIDATION_BATCHES = 8
+_AUTHORS_TO_STANDARDISE = 56
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class StyleRecipe:
     rank: int = 16
     rewrites: int = 0
     seed: int = 0
+    batch_authors: int = 28
+    feeders: int = 0
 
 
 def train_style(
@@ -53,16 +58,16 @@ def train_style(
         AutoModel, recipe.base, recipe.rank, recipe.seed, num_hidden_layers=recipe.layers
     )
     network = StyleNetwork(backbone)
-    batches = _batches(genres["train"], tokenizer, recipe.seed)
+    stream = functools.partial(_batches, genres["train"], tokenizer)
     with torch.no_grad():
-        pooled = torch.cat([network.pooled(**batch) for batch in itertools.islice(batches, 2)])
+        pooled = network.pooled(**next(stream(_AUTHORS_TO_STANDARDISE, recipe.seed)))
     network.head.centre, network.head.spread = pooled.mean(0), pooled.std(0) + 1e-4
-    held_out = _batches(genres["valid"], tokenizer, recipe.seed)
+    held_out = _batches(genres["valid"], tokenizer, recipe.batch_authors, recipe.seed)
     authors = [len(genre) for genre in genres["train"]]
     job = Job(
         network,
         loss=lambda model, batch: _contrastive_loss(model(**batch)),
-        batches=batches,
+        batches=fed(lambda seed: stream(recipe.batch_authors, seed), recipe.seed, recipe.feeders),
         validation=list(itertools.islice(held_out, _VALIDATION_BATCHES)),
         recipe=asdict(recipe) | {"corpora": [path.name for path in corpora], "authors": authors},
     )
@@ -78,9 +83,9 @@ def _contrastive_loss(vectors: torch.Tensor) -> torch.Tensor:
         return -logits.log_softmax(2).diagonal(dim1=1, dim2=2).mean()
 
 
-def _batches(genres: list[Genre], tokenizer: Any, seed: int) -> Iterator[Batch]:
+def _batches(genres: list[Genre], tokenizer: Any, authors: int, seed: int) -> Iterator[Batch]:
     rng = random.Random(seed)
-    for line_up in line_ups(genres, _AUTHORS, _TEXTS, rng):
+    for line_up in line_ups(genres, authors, _TEXTS, rng):
         writings = itertools.chain.from_iterable(line_up)
         crops = [w.crop(5 * _TOKENS, rng, reworded=rng.random() < _TWIN_SHARE) for w in writings]
         tokens = tokenizer(crops, truncation=True, max_length=_TOKENS).input_ids

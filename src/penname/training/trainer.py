@@ -18,6 +18,7 @@ from penname.training.checkpoint import Checkpoint, Position
 Batch = dict[str, torch.Tensor]
 _WARM_UP = 0.03
 _CHECKPOINT_SECONDS = 300
+_CHECKPOINT_STEPS = 1000
 
 
 @dataclass(frozen=True)
@@ -61,25 +62,27 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
         # Frozen weights are cast once here, where autocast would cast them at every step.
         if reduced and not weight.requires_grad:
             weight.data = weight.data.bfloat16()
-    # No dropout but the adapter's own, if it has any: on a CPU its random masks are costly.
-    model = accelerator.prepare(job.model).eval()
+    model = accelerator.prepare(job.model)
     weights = {name: w for name, w in job.model.named_parameters() if w.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.99), eps=job.damping, fused=True)
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint = Checkpoint(folder / "checkpoint.safetensors", job.recipe, weights, optimizer)
     position = checkpoint.restore()
 
-    dropouts = [part for name, part in job.model.named_modules() if "lora_dropout" in name]
+    def set_dropout(is_on: bool) -> None:
+        # On a CPU random masks are costly, so there only the adapter's own are drawn.
+        for name, part in job.model.named_modules():
+            part.training = is_on and ("lora_dropout" in name or accelerator.device.type != "cpu")
 
     def loss_on(batch: Batch) -> torch.Tensor:
-        for dropout in dropouts:
-            dropout.training = torch.is_grad_enabled()
         with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=reduced):
             return job.loss(model, send_to_device(batch, accelerator.device))
 
     def validate_and_save() -> None:
+        set_dropout(False)
         with torch.no_grad():
             loss = sum(loss_on(batch).item() for batch in job.validation) / len(job.validation)
+        set_dropout(True)
         position.validation.append([position.step, round(loss, 4)])
         if not accelerator.is_main_process:
             return
@@ -108,7 +111,8 @@ def fit(job: Job, budget: Budget, folder: Path, device: torch.device) -> Positio
             took = torch.tensor(time.monotonic() - started, device=accelerator.device)
             position.seconds += float(accelerator.reduce(took, "mean"))
             report(budget.spent(position), 1)
-            if position.seconds - saved_at >= _CHECKPOINT_SECONDS:
+            is_due = position.seconds - saved_at >= _CHECKPOINT_SECONDS
+            if is_due or not position.step % _CHECKPOINT_STEPS:
                 validate_and_save()
                 saved_at = position.seconds
     validate_and_save()
