@@ -35,6 +35,7 @@ def test_the_similar_article_whose_uid_moved_most_is_chosen(method, least):
     near = [other for other in result.alternates if other.similarity >= least]
     assert result.text == max(near, key=lambda a: abs(a.variance - draft.variance)).text
     assert draft.variance == pytest.approx(penname.uid(DRAFT).variance, rel=0.01)
+    assert [other for other in result.alternates if other.variance is not None] == near
 
 
 def test_a_recipe_points_out_what_the_guards_would_refuse():

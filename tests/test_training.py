@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 
@@ -12,8 +13,10 @@ from penname.models.adapters import TENSORS
 from penname.models.loading import load
 from penname.models.tensors import load_tensors
 from penname.style.weighted_grams import LearntWeights, counted, tf_idf
+from penname.text.rows import read_records
 from penname.training import trainer
 from penname.training.alignment import align
+from penname.training.feeding import fed
 from penname.training.pairs import Pair, cleaned, faithful_stretches, units
 from penname.training.statistics import common_words
 
@@ -98,6 +101,34 @@ def test_a_stopped_run_resumes_to_the_same_weights(train, tmp_path, monkeypatch)
     assert train(tmp_path / "stopped").err.startswith("step 2,")
     whole, resumed = (load_file(tmp_path / name / TENSORS) for name in ("whole", "stopped"))
     torch.testing.assert_close(whole, resumed)
+
+
+def test_feeders_give_batches_in_turn_each_from_its_own_seed():
+    def stream(seed):
+        return ({"ids": torch.tensor(seed + n)} for n in itertools.count())
+
+    batches = itertools.islice(fed(stream, seed=5, feeders=2), 4)
+    assert [batch["ids"].item() for batch in batches] == [5, 1005, 6, 1006]
+
+
+def test_only_sentences_that_entail_each_other_are_kept(run, jsonl, tmp_path):
+    wrong = PARAPHRASE.replace("really cold", "really warm")
+    rows = [{"original": ORIGINAL, "paraphrase": wrong, "split": s} for s in ("train", "test")]
+    assert not run("train", "entailed", jsonl(rows), "--out", tmp_path / "kept.jsonl").status
+    kept = read_records(tmp_path / "kept.jsonl")
+    assert [row["original"][:7] for row in kept] == ["We got ", "Then we"]
+
+
+def test_a_model_carries_on_peoples_openings(run, jsonl, tmp_path, monkeypatch):
+    monkeypatch.setattr("penname.training.continuations.WINDOW", 12)
+    (tmp_path / "data" / "pairs").mkdir(parents=True)
+    pair = {"original": f"{ORIGINAL} " * 2, "paraphrase": PARAPHRASE, "split": "train"}
+    jsonl([pair], "data/pairs/a.jsonl")
+    out = tmp_path / "written.jsonl"
+    assert not run("train", "continuations", tmp_path / "data", "--out", out, "--count", 2).status
+    first, second = read_records(out)
+    assert first["text"].startswith(ORIGINAL)
+    assert (first["generator"], first["text"] != second["text"]) == ("gpt2", True)
 
 
 def test_the_time_budget_stops_a_run(train, tmp_path):

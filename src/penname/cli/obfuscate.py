@@ -1,6 +1,7 @@
 """`penname obfuscate`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -96,13 +97,13 @@ def obfuscate(
 
         if me and not writing.of(row):
             stderr.print(f"{row.id!r}: --me has nothing by its author, so only the draft is used.")
-        is_search = method.startswith("search")
+        recipe = None
+        if not method.startswith("search"):
+            recipe = recipe_named(method, model, device, uid_measure, penalty)
         result = penname.obfuscate(
             document_of(row),
             me=writing.of(row),
-            method=method
-            if is_search
-            else recipe_named(method, model, device, uid_measure, penalty),
+            method=replace(recipe, measures_all=bool(plot)) if recipe else method,
             strength=strength,
             keep=keep or (),
             redact=redact,

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ _DETECTORS = ("burstiness", "fast-detectgpt", "fused")
 def _alternates(recipe: Recipe, text: str) -> tuple[Alternate, ...]:
     articles = recipe.articles([p for p in passages(Document.plain(text), 0) if p.is_prose])
     if recipe.least_similarity:
-        return recipe.measured(text, articles)
+        return replace(recipe, measures_all=True).measured(text, articles)
     return (Alternate(apply_edits(text, articles[0]), 1, 0, 0),)
 
 
@@ -108,7 +109,8 @@ def uid_question(lab: Lab) -> Table:
             found = _alternates(recipe, text)
             # A post is too short for the paper's bar on similarity, so every alternate competes.
             if others := sorted({alternate for alternate in found[1:] if alternate.text != text}):
-                by_uid = max(others, key=lambda other: abs(other.variance - found[0].variance))
+                rivals = [found[0], *others]
+                by_uid = rivals[replace(recipe, least_similarity=0).choice(rivals)]
                 gaps.append(
                     np.subtract(
                         exposure(author, by_uid.text), exposure(author, rng.choice(others).text)

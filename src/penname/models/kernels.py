@@ -18,6 +18,7 @@ _TOLERANCE = {torch.float32: 1e-4, torch.bfloat16: 2e-2}
 # How far a whole model's output in integers may stray, as a share of that output's spread.
 _INTEGER_TOLERANCE = 0.2
 _FEWEST_WEIGHTS = 2**17
+_FEWEST_TOKENS = 10_000
 # A feed-forward layer and the activation after it, as BERT, BART, GPT-2 and DistilBERT name them.
 _ACTIVATED = {
     "dense": "intermediate_act_fn",
@@ -89,9 +90,19 @@ def speed_up(
         if gelu := _GELUS.get(type(getattr(parent, _ACTIVATED.get(name, ""), None))):
             setattr(parent, _ACTIVATED[name], nn.Identity())
         setattr(parent, name, PackedLinear(_weight(layer), layer.bias, dtype, gelu))
+    if not exact and _kernel_is_sound(dtype):
+        _halve_embeddings(model)
     # What is left still lies in the model's mapped file, and would keep all of that in memory.
     for weight in (*model.parameters(), *model.buffers()):
         weight.data = weight.data.clone()
+
+
+def _halve_embeddings(model: nn.Module) -> None:
+    """They are up to half of a model's memory. No linear layer shares them any longer."""
+    for table in model.modules():
+        if isinstance(table, nn.Embedding) and table.num_embeddings >= _FEWEST_TOKENS:
+            table.weight.data = table.weight.data.half()
+            table.register_forward_hook(lambda _, __, rows: rows.float())
 
 
 @torch.no_grad()

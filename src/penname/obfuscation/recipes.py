@@ -1,5 +1,6 @@
 """The UID paper's three methods, as published. They can change facts."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -34,12 +35,16 @@ ALTERNATES = 10
 
 @dataclass(frozen=True)
 class Recipe:
-    """Article i takes each sentence's i-th wording. The one whose UID moved most is chosen."""
+    """Article i takes each sentence's i-th wording. The one whose UID moved most is chosen.
+
+    An article too unlike the draft to be chosen is read by GPT-2 only with `measures_all`.
+    """
 
     propose: Callable[[Sequence[Passage]], Iterator[list[str]]]
     least_similarity: float = 0.0
     measure: str = "variance"
     device: str = "auto"
+    measures_all: bool = False
 
     def run(
         self, document: Document, same_meaning: BothWays, report: Report = silent
@@ -79,9 +84,15 @@ class Recipe:
         # UID stays within 1% in bfloat16, but not in integers.
         exact = not has_fast_bfloat16(pick_device(self.device))
         scorer = load_scorer(defaults.SCORER, self.device, exact=exact)
-        profiles = {text: scorer.surprisals(text)[1] for text in set(texts)}
+
+        @functools.cache
+        def measures(text: str) -> tuple[float, float]:
+            values = scorer.surprisals(text)[1]
+            return variance(values), difference2(values)
+
+        least = 0 if self.measures_all else self.least_similarity
         return tuple(
-            Alternate(text, cosine, variance(profiles[text]), difference2(profiles[text]))
+            Alternate(text, cosine, *measures(text)) if cosine >= least else Alternate(text, cosine)
             for text, cosine in zip(texts, cosines, strict=True)
         )
 

@@ -19,8 +19,8 @@ class Alternate(NamedTuple):
 
     text: str
     similarity: float
-    variance: float
-    difference2: float
+    variance: float | None = None
+    difference2: float | None = None
 
 
 @dataclass(frozen=True)
