@@ -12,13 +12,14 @@ from penname.errors import InputError
 from penname.forensics.detection.tagger import HUMAN, WINDOW
 from penname.models.adapters import base_of
 from penname.models.hardware import batch_scale, pick_device
+from penname.models.kernels import speed_up
 from penname.models.loading import load
 from penname.text.atomic import replacing
 from penname.training.origins import PROMPT_WORDS, read_origins
 
 _ROWS = 32
 # Any cooler and a small model loops, which is too easy to tell.
-_TEMPERATURES, _TOP_P = (0.75, 1.0), 0.96
+_TEMPERATURES, _TOP_K = (0.75, 1.0), 300
 
 
 def write_continuations(
@@ -33,7 +34,7 @@ def write_continuations(
     ]
     writer, tokenizer = load(AutoModelForCausalLM, model)
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.eos_token, "left"
-    writer.to(place)
+    speed_up(writer, place, exact=False)
     labels = {"generator": Path(base_of(model).name).name, "split": "train"}
     torch.manual_seed(0)
     with replacing(out) as scratch, scratch.open("w", encoding="utf-8") as file:
@@ -44,8 +45,7 @@ def write_continuations(
                 ),
                 do_sample=True,
                 temperature=rng.uniform(*_TEMPERATURES),
-                top_p=_TOP_P,
-                top_k=0,
+                top_k=_TOP_K,
                 max_new_tokens=WINDOW,
                 pad_token_id=tokenizer.pad_token_id,
             )
