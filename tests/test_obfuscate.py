@@ -39,17 +39,16 @@ class Agrees:
         return [float(self.unless not in claim) for _, claim in pairs]
 
 
-def reworded(draft, *proposals, me=(), entailment=None, cost=0.0, **options):
+def reworded(draft, *proposals, me=(), entailment=None):
     """The search on scripted proposals, with every rule but no model."""
     search = Search(
         proposers=[Rewrites(Scripted(*proposals), 1, 1.0)],
         guards=GUARDS,
-        costs=lambda _, changes: [cost] * len(changes),
+        costs=lambda _, changes: [0.0] * len(changes),
         losses=lambda trials: [[2.0 * ("huge" in e.replacement) for e in es] for _, es in trials],
         same_meaning=BothWays(entailment or Agrees()),
         objective=AuthorLikeness(draft, me),
         rng=random.Random(0),
-        **options,
     )
     return search.run(Document.plain(draft))
 
@@ -105,13 +104,6 @@ def test_a_passage_with_no_safe_rewrite_stays_and_says_why():
 def test_a_long_draft_is_rewritten_to_its_end():
     wording = DRAFT.replace("bought", "purchased")
     assert reworded(f"{DRAFT}\n\n" * 100, wording).text == f"{wording}\n\n" * 100
-
-
-def test_a_draft_spends_no_more_fluency_than_its_length_allows():
-    draft, wording = f"{DRAFT}\n\n" * 50, DRAFT.replace("bought", "purchased")
-    result = reworded(draft, wording, cost=0.01, allowance=0.0002)
-    assert 0 < result.text.count("purchased") <= 0.02 * (len(draft.split()) + 100)
-    assert {note.reason for note in result.kept} == {"no safe rewrite (fluency)"}
 
 
 def test_habits_of_case_and_punctuation_are_tidied_without_the_rewriter():

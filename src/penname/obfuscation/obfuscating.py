@@ -33,8 +33,6 @@ from penname.text.words import texts_of
 _TEMPERATURE = 0.7
 # The price of a nat of fluency at a strength of 0. It falls 64-fold on the way to 1.
 _DEAREST = 24.0
-# In nats: the fluency that a draft may lose for each word at a strength of 0. It rises 16-fold.
-_ALLOWANCE = 0.015
 _MASKED_FROM = 0.8
 _UID_WEIGHT = 10.0
 
@@ -71,20 +69,18 @@ def obfuscate(
     document, cleaning, marks = cleaned(draft, keep, redact=redact, typography=is_search)
     judge = load_entailment(entailment, device) if isinstance(entailment, str) else entailment
     if is_search:
-        price = _DEAREST / 64**strength
         search = Search(
             _proposers(model, server, decoy, candidates, strength, seed, device),
             GUARDS,
             Fluency(
                 load_scorer(defaults.OBSERVER, device, exact=False),
-                price=price,
+                price=_DEAREST / 64**strength,
                 uid=_UID_WEIGHT * (method == "search-uid"),
             ),
             RoundTrip(*(load_generator(m, device) for m in (defaults.REWRITER, defaults.INVERTER))),
             BothWays(judge),
             AuthorLikeness(document.text, texts_of(me), decoy),
             random.SystemRandom() if seed is None else random.Random(seed),
-            allowance=price * _ALLOWANCE * 16**strength,
         )
         result = search.run(document, report)
     else:

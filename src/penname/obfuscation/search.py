@@ -25,17 +25,14 @@ _REPAIRS = 2
 _RETREATS = 3
 # Gains are shaken a little, so that the choices vary and cannot be replayed.
 _SHAKE = 0.2
-# A draft may spend as if it had so many more words: a few plain changes do not tire a reader.
-_GRANTED_WORDS = 100
 
 
 @dataclass
 class _Pool:
-    """One passage's changes: what each would gain, what it costs, and its allowed and real loss."""
+    """One passage's changes: what each would gain, the loss it may have, and the loss it has."""
 
     passage: Passage
     gains: dict[Edit, float] = field(default_factory=dict)
-    costs: dict[Edit, float] = field(default_factory=dict)
     tolerances: dict[Edit, float] = field(default_factory=dict)
     losses: dict[Edit, float] = field(default_factory=dict)
     refusals: set[str] = field(default_factory=set)
@@ -70,10 +67,7 @@ class _Pool:
 
 @dataclass(frozen=True)
 class Search:
-    """A small model's rewrite is seldom right throughout, so only its separate changes are used.
-
-    `allowance` is what all the changes together may cost, for each word of the draft.
-    """
+    """A small model's rewrite is seldom right throughout, so only its separate changes are used."""
 
     proposers: Sequence[Proposer]
     guards: Mapping[str, Guard]
@@ -82,12 +76,10 @@ class Search:
     same_meaning: Callable[[Sequence[tuple[str, str]]], list[bool]]
     objective: Objective
     rng: random.Random = field(default_factory=random.SystemRandom)
-    allowance: float = math.inf
 
     def run(self, document: Document, report: Report = silent) -> Obfuscation:
         pools = [_Pool(with_capitals(p) if p.is_prose else p) for p in passages(document, _WINDOW)]
         prose = [pool for pool in pools if pool.passage.is_prose]
-        spent, words = 0.0, _GRANTED_WORDS
         for start in range(0, len(prose), _PASSAGES_AT_ONCE):
             batch = prose[start : start + _PASSAGES_AT_ONCE]
             proposed = (p.propose([pool.passage for pool in batch]) for p in self.proposers)
@@ -95,8 +87,6 @@ class Search:
                 self._gather(pool, wordings)
                 report(start + done / 2, len(prose))
             self._weed(batch)
-            words += sum(len(pool.passage.text.split()) for pool in batch)
-            spent += self._economise(batch, self.allowance * words - spent)
             self._settle(batch)
             report(start + len(batch), len(prose))
         edits = tuple(edit for pool in prose if (edit := pool.edit()))
@@ -122,7 +112,6 @@ class Search:
             # A change that several proposals agree on is likelier to be right.
             doubt = 0 if pool.tolerances[change] > 1 else 3
             if gain > cost:
-                pool.costs[change] = cost
                 pool.gains[change] = (gain - cost) * support[change] / (support[change] + doubt)
 
     def _weed(self, pools: list[_Pool]) -> None:
@@ -136,18 +125,6 @@ class Search:
                 pool.refuse([change for change in chosen if pool.risk(change) > 1], "meaning")
         for pool in pools:
             pool.gains = {c: gain for c, gain in pool.gains.items() if not pool.is_untried(c)}
-
-    def _economise(self, pools: list[_Pool], budget: float) -> float:
-        """Give up the changes that buy least for their cost, and return what the others cost."""
-        chosen = [self._combination(pool) for pool in pools]
-        while True:
-            taken = [(i, c, pools[i].costs[c]) for i, changes in enumerate(chosen) for c in changes]
-            worth = {(i, c): pools[i].gains[c] / cost for i, c, cost in taken if cost > 0}
-            if (total := sum(cost for *_, cost in taken)) <= budget or not worth:
-                return total
-            place, change = min(worth, key=worth.__getitem__)
-            pools[place].refuse([change], "fluency")
-            chosen[place] = self._combination(pools[place])
 
     def _settle(self, pools: list[_Pool]) -> None:
         """Accept a passage's wording as a whole, or give up its riskier changes and ask again."""
