@@ -140,11 +140,10 @@ def judged(reading: Reading, method: str) -> Detection:
         flagged = [range(len(reading.words))]
     if method not in _TAGGING and flagged:
         return Detection("machine", reason, *numbers)
-    if method in _TAGGING:
-        parts = list(_flagged_passages(reading, method))
-        # A text that is mostly the writer's own is never marked as a whole.
-        if parts and (not flagged or 2 * sum(map(len, parts)) < len(reading.words)):
-            flagged, reason = parts, "A passage scores higher than any in 99 of 100 human texts."
+    # A text that is mostly the writer's own is never marked as a whole.
+    is_whole = flagged and 2 * sum(map(len, reading.stretches())) >= len(reading.words)
+    if method in _TAGGING and not is_whole and (parts := list(_flagged_passages(reading, method))):
+        flagged, reason = parts, "A passage scores higher than any in 99 of 100 human texts."
     if flagged:
         return _described(reading, flagged, reason, numbers)
     if max(odds) > 0:
