@@ -6,11 +6,11 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 
 import penname
 from penname import defaults
-from penname.forensics.detection.tagger import Tagger
 from penname.models.entailment import EntailmentModel
 from penname.models.generator import Seq2Seq
 from penname.models.loading import load
 from penname.models.strategies import DiverseBeams, Greedy
+from penname.models.tagger import Tagger
 from penname.style.neural import load_style_network
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

@@ -8,12 +8,12 @@ import penname
 from penname import defaults
 from penname.forensics.detection import perturbing
 from penname.forensics.detection.likelihood import Likelihood, binoculars
-from penname.forensics.detection.tagger import TaggerNetwork, load_tagger, word_tokens
 from penname.models.adapters import load_head
 from penname.models.generator import load_generator
 from penname.models.hardware import has_fast_bfloat16
 from penname.models.loading import load
 from penname.models.scorer import load_scorer
+from penname.models.tagger import TaggerNetwork, load_tagger, word_tokens
 from penname.training.detector import changed_tokens
 
 # Mark Twain, Adventures of Huckleberry Finn (1884), and model-written paraphrases of it.

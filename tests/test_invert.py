@@ -1,9 +1,14 @@
 import pytest
 import sacrebleu
+from test_detect import HUMAN
+from test_detect import PARAPHRASE as REWORDED
 
 import penname
+from penname.inversion.choosing import choose, copied_shares
 from penname.inversion.targeting import targeted
 from penname.measures.bleu import expected_bleu
+from penname.text.document import Document
+from penname.text.passages import passages
 
 PARAPHRASE = "Yesterday I purchased 12 apples from the Millbrook market."
 
@@ -42,10 +47,24 @@ def test_the_choice_is_what_most_samples_agree_on():
         "I bought 12 apples at the Millbrook market with Anna yesterday.",
         "I sold 12 apples at the Millbrook market yesterday.",
         "I never bought 12 apples at the Millbrook market yesterday.",
+        "I purchashed 12 apples at the Millbrook market yesterday.",
     ],
 )
 def test_the_choice_keeps_the_facts_even_against_every_sample(unfaithful):
     assert chosen(unfaithful, unfaithful) == PARAPHRASE
+
+
+@pytest.mark.parametrize(("copied", "is_kept"), [(0.0, False), (1.0, True)])
+def test_a_passage_that_was_copied_yields_less_to_the_samples(copied, is_kept):
+    (passage,) = passages(Document.plain(PARAPHRASE), 120)
+    samples = [PARAPHRASE.replace("purchased", "bought")] * 2 + [PARAPHRASE]
+    assert (choose(passage, samples, None, copied) == PARAPHRASE) == is_kept
+
+
+def test_a_persons_own_passage_counts_as_more_copied_than_a_paraphrased_one():
+    text = f"{HUMAN}\n\n{REWORDED}"
+    own, reworded = copied_shares(text, passages(Document.plain(text), 1000))
+    assert 1 > own > reworded > 0
 
 
 def test_a_draw_that_never_ended_loses_no_text():

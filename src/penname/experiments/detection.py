@@ -9,8 +9,8 @@ from penname import defaults
 from penname.experiments.lab import Lab
 from penname.experiments.tables import Table, estimate, new_figure
 from penname.forensics.detection.reading import Reading
-from penname.forensics.detection.tagger import load_tagger, plain_words, word_tokens
 from penname.forensics.gate import farthest_inversion, looks_paraphrased
+from penname.models.tagger import load_tagger, plain_words, word_tokens
 from penname.training.detector import changed_tokens
 from penname.training.origins import family_of
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from penname import defaults
 from penname.errors import InputError
 from penname.inversion.agreement import Agreement, agreements
-from penname.inversion.choosing import choose
+from penname.inversion.choosing import choose, copied_shares
 from penname.inversion.targeting import targeted
 from penname.models.choice import generator_for
 from penname.models.entailment import Entailment, load_entailment
@@ -52,7 +52,7 @@ def invert(
     """Draw `n` likely originals of a paraphrase, and choose a wording passage by passage.
 
     `author` is other writing by the supposed author. `strength` is how far to lean toward it.
-    `entailment` checks the choice, so it may be None where only the samples are wanted.
+    Where only the samples are wanted, `entailment` may be None: then no model checks the choice.
     """
     if not 1 <= n <= defaults.MOST_SAMPLES:
         raise InputError(f"Ask for 1 to {defaults.MOST_SAMPLES} samples, not {n}.")
@@ -69,14 +69,15 @@ def invert(
     judge = load_entailment(entailment, device) if isinstance(entailment, str) else entailment
     prose = [passage for passage in passages(Document.plain(text), WINDOW) if passage.is_prose]
     drawn = generator.generate([p.text for p in prose], Sampling(n, temperature, TOP_P, seed))
+    shares = copied_shares(text, prose, device) if judge and prose else [0.0] * len(prose)
     chosen: list[Edit] = []
     rivals: list[list[str]] = []
     samples: list[list[Edit]] = [[] for _ in range(n)]
-    for passage, outputs in zip(prose, drawn, strict=True):
+    for passage, outputs, copied in zip(prose, drawn, shares, strict=True):
         # A draw that never ended would cut the text short, so the paraphrase stands in for it.
         rivals.append(wordings := [output or passage.text for output in outputs])
         edits = {wording: passage.edit(wording) for wording in set(wordings)}
-        chosen.append(passage.edit(choose(passage, wordings, judge)))
+        chosen.append(passage.edit(choose(passage, wordings, judge, copied)))
         for sample, wording in zip(samples, wordings, strict=True):
             sample.append(edits[wording])
         report(len(chosen), len(prose))

@@ -9,11 +9,11 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from penname.errors import InputError
-from penname.forensics.detection.tagger import HUMAN, WINDOW
 from penname.models.adapters import base_of
 from penname.models.hardware import batch_scale, pick_device
 from penname.models.kernels import speed_up
 from penname.models.loading import load
+from penname.models.tagger import HUMAN, WINDOW
 from penname.text.atomic import replacing
 from penname.training.origins import PROMPT_WORDS, read_origins
 

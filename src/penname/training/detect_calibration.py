@@ -15,8 +15,8 @@ from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from penname import defaults
 from penname.forensics.detection.detecting import WHOLE_RATE, suspicion
 from penname.forensics.detection.reading import FEATURES, LEARNT, LENGTHS, Reading
-from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED
 from penname.models.adapters import read_record
+from penname.models.tagger import HUMAN, MACHINE, PARAPHRASED
 from penname.shipped import WEIGHTS
 from penname.text.rows import read_records
 from penname.text.sentences import sentences

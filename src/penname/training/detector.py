@@ -16,7 +16,9 @@ from transformers import AutoModel
 
 from penname import defaults
 from penname.errors import InputError
-from penname.forensics.detection.tagger import (
+from penname.models.adapters import adapter_folder, load_head, read_record
+from penname.models.batching import by_length, padded
+from penname.models.tagger import (
     HUMAN,
     MACHINE,
     PARAPHRASED,
@@ -25,8 +27,6 @@ from penname.forensics.detection.tagger import (
     plain_words,
     word_tokens,
 )
-from penname.models.adapters import adapter_folder, load_head, read_record
-from penname.models.batching import by_length, padded
 from penname.training.feeding import fed
 from penname.training.lora import fit_adapter, with_adapter
 from penname.training.origins import Sample, Samples, read_origins

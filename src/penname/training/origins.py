@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED
+from penname.models.tagger import HUMAN, MACHINE, PARAPHRASED
 from penname.training.mixture import read_splits
 from penname.training.pairs import Pair, cleaned
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from penname.forensics.detection.tagger import HUMAN, MACHINE, PARAPHRASED, plain_words
 from penname.forensics.detection.wording import BITS, FILE, gram_columns, pieces_of
+from penname.models.tagger import HUMAN, MACHINE, PARAPHRASED, plain_words
 from penname.models.tensors import save_tensors
 from penname.training.origins import Samples
 

@@ -16,10 +16,10 @@ from penname.forensics.calibration import load_calibration
 from penname.forensics.detection.likelihood import binoculars
 from penname.forensics.detection.perturbing import perturbation_gap
 from penname.forensics.detection.reading import FEATURES, LENGTHS, Reading
-from penname.forensics.detection.tagger import load_tagger
 from penname.forensics.gate import farthest_inversion, looks_paraphrased
 from penname.models.generator import load_generator
 from penname.models.scorer import load_scorer
+from penname.models.tagger import load_tagger
 from penname.style.interface import passages_of
 from penname.text.language import is_english
 from penname.text.limits import require_text

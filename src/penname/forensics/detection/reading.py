@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from penname import defaults
 from penname.forensics.detection.likelihood import Likelihood
-from penname.forensics.detection.tagger import Tags, load_tagger, plain_words
 from penname.forensics.detection.wording import pieces_of, wording_odds
 from penname.models.scorer import Scorer, load_scorer
+from penname.models.tagger import Tags, load_tagger, plain_words
 from penname.text.sentences import sentences
 
 # The lengths in words that calibration saw. Outside them, a text is treated as at the nearest.
