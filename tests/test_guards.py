@@ -66,6 +66,8 @@ def refusals(before, after):
         ("logic", "I can see Kevin then.", "I can watch Kevin then."),
         ("substitution", "It does the job for us.", "It does the job well for us."),
         ("logic", "Oh yeah right, he paid.", "Oh yes right, he paid."),
+        ("tense", "They have already started to pay.", "They have already began to pay."),
+        ("tense", "They started to pay.", "They begun to pay."),
         ("repetition", "It was big and heavy.", "It was big and big."),
         ("oddity", "It was a bad day.", "It was a BAD day."),
         ("oddity", "It was a bad day.", "It was a bad\u200b day."),

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from penname.obfuscation.inflection import noun_forms
+from penname.obfuscation.inflection import noun_forms, wrong_pasts
 from penname.obfuscation.substitutions import is_known, is_respelling, swaps
 from penname.style.function_words import FUNCTION_WORDS
 from penname.text import facts
@@ -49,7 +49,7 @@ _LOGIC = [
         r"\bget(?:s|ting)? along|\bgot along",
         r"\bmeet(?:s|ing)?|\bmet",
         # Set phrases, which mean something else with a synonym in them.
-        r"\b(?:often than|yeah,? right|you think(?=\?)|sorry)",
+        r"\b(?:often than|every single|yeah,? right|you think(?=\?)|sorry)",
         r"\b(?:few|several|handful)",
         r"\b(?:very|really|extremely|truly|super|incredibly|highly)",
         r"\b(?:great(?! deal)|excellent|wonderful|fantastic|amazing|awesome|terrific|superb"
@@ -162,6 +162,11 @@ def same_asides(passage: Passage, wording: str) -> bool:
     return (before, after) != (2, 1)
 
 
+def no_wrong_past(passage: Passage, wording: str) -> bool:
+    """Where one verb has a single form for both pasts, its stand-in may have two."""
+    return wrong_pasts(folded(wording)) <= wrong_pasts(folded(passage.text))
+
+
 def no_repetition(passage: Passage, wording: str) -> bool:
     return _repeats(wording) <= _repeats(passage.text)
 
@@ -196,6 +201,7 @@ GUARDS: Mapping[str, Guard] = {
     "thing": same_things,
     "list": same_lists,
     "aside": same_asides,
+    "tense": no_wrong_past,
     "repetition": no_repetition,
     "oddity": no_oddities,
 }

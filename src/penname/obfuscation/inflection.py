@@ -21,6 +21,15 @@ _IRREGULAR = {
 _DOUBLED = re.compile(
     r"^(?:[^aeiou]*|qu)[aeiou][^aeiouwxy]$|(?:(?:ad|per|sub)mit|occur|pel|begin|forbid)$"
 )
+_TWO_PASTS = {verb: forms for verb, forms in _IRREGULAR.items() if forms[0] != forms[1]}
+_PAST = re.compile(rf"\b(?:{'|'.join(past for past, _ in _TWO_PASTS.values())})\b")
+_PARTICIPLE = re.compile(
+    rf"\b(?:{'|'.join(done for verb, (_, done) in _TWO_PASTS.items() if done != verb)})\b"
+)
+_AUXILIARY = re.compile(
+    r"(?:\b(?:ha(?:ve|s|d|ving)|is|are|was|were|be|been|being)(?:n't)?|'(?:ve|s|d))"
+    r"(?: (?:not|never|just|already|also|\w+ly))* $"
+)
 _PLURALS = {"child": "children", "woman": "women", "person": "people"}
 
 
@@ -31,6 +40,16 @@ def verb_forms(verb: str) -> list[str]:
     ongoing = re.sub(r"ie$", "y", stem) if verb.endswith("ie") else re.sub(r"(?<!e)e$", "", stem)
     present = "has" if verb == "have" else noun_forms(verb)[1]
     return [verb, present, *_IRREGULAR.get(verb, [regular] * 2), ongoing + "ing"]
+
+
+def wrong_pasts(text: str) -> int:
+    """How often lower-case text has the likes of "have began" and "we begun"."""
+
+    def helped(verbs: re.Pattern[str]) -> list[bool]:
+        starts = (verb.start() for verb in verbs.finditer(text))
+        return [bool(_AUXILIARY.search(text, max(0, start - 40), start)) for start in starts]
+
+    return helped(_PAST).count(True) + helped(_PARTICIPLE).count(False)
 
 
 def noun_forms(noun: str) -> list[str]:
