@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @with_columns
 def attribute(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     candidates: Annotated[
         Path, Option(metavar="CORPUS", help="Known writing: a sub-folder or file for each author.")
@@ -38,7 +38,7 @@ def attribute(
     from penname.text.corpora import by_author, grouped, read_corpus
     from penname.text.rows import Row, read_rows
 
-    def verb(row: Row, report: Report) -> "penname.Attribution":
+    def verb(row: Row, report: Report) -> penname.Attribution:
         return lineup.attribute(groups[row])
 
     with reporting("attribute", report_file, [*inputs, candidates]) as findings:
@@ -49,7 +49,7 @@ def attribute(
     raise status
 
 
-def _show(_: object, result: "penname.Attribution") -> None:
+def _show(_: object, result: penname.Attribution) -> None:
     from rich.table import Table
 
     from penname.cli.display import printable, side_by_side, stdout

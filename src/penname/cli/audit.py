@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @with_columns
 def audit(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     me: Annotated[Path, Option(metavar="CORPUS", help="Your signed writing.")],
     crowd: Crowd = None,
@@ -33,9 +33,9 @@ def audit(
     from penname.cli.running import run_rows
     from penname.progress import Report
     from penname.text.corpora import OwnWriting, read_corpus
-    from penname.text.rows import Row, read_rows
+    from penname.text.rows import read_rows
 
-    def verb(row: Row, report: Report) -> "penname.Audit":
+    def verb(row: Row, report: Report) -> penname.Audit:
         return auditor(*writing.of(row)).audit(row.text, redact=redact)
 
     with reporting("audit", report_file, [*inputs, me, crowd]) as findings:
@@ -45,9 +45,7 @@ def audit(
     raise status
 
 
-def auditors(
-    crowd: Path | None, columns: "Columns", device: str
-) -> Callable[..., "penname.Auditor"]:
+def auditors(crowd: Path | None, columns: Columns, device: str) -> Callable[..., penname.Auditor]:
     """From signed texts to their auditor. One writer's drafts share it."""
     from penname.text.corpora import by_author, read_corpus
 
@@ -55,7 +53,7 @@ def auditors(
     return functools.lru_cache(maxsize=8)(lambda *own: penname.Auditor(own, others, device=device))
 
 
-def _show(row: "Row", result: "penname.Audit") -> None:
+def _show(row: Row, result: penname.Audit) -> None:
     from penname.cli.display import printable, stdout
     from penname.views.phrases import standing
 

@@ -31,7 +31,7 @@ _CORPUS = {
 
 @with_columns
 def batch(
-    columns: "Columns",
+    columns: Columns,
     verb: Annotated[Verb, Argument()],
     inputs: Inputs,
     out: Annotated[Path, Option("--out", "-o", help="The JSON Lines file to write.")],
@@ -80,7 +80,7 @@ def _parsed(setting: str) -> tuple[str, Any]:
     return name, value
 
 
-def _worker(verb: str, corpus: Sequence["Row"], options: dict[str, Any]) -> Callable[[Any], Any]:
+def _worker(verb: str, corpus: Sequence[Row], options: dict[str, Any]) -> Callable[[Any], Any]:
     from penname.text.corpora import OwnWriting, by_author, by_id
     from penname.text.rows import Row
     from penname.views.fields import json_fields

@@ -18,7 +18,7 @@ Method = Literal[
 
 @with_columns
 def detect(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     method: Annotated[
         Method, Option(help="fused combines the others that measure best.")
@@ -37,11 +37,11 @@ def detect(
     from penname.cli.outputs import reporting
     from penname.cli.running import run_rows
     from penname.progress import Report, notice
-    from penname.text.rows import Row, read_rows
+    from penname.text.rows import read_rows
 
     verdicts = []
 
-    def verb(row: Row, report: Report) -> "penname.Detection":
+    def verb(row: Row, report: Report) -> penname.Detection:
         result = penname.detect(row.text, method=method, model=model, invert=invert, device=device)
         verdicts.append(result.verdict)
         return result
@@ -56,7 +56,7 @@ def detect(
     raise status
 
 
-def _show(row: "Row", result: "penname.Detection") -> None:
+def _show(row: Row, result: penname.Detection) -> None:
     from penname.cli.display import highlighted, stdout
     from penname.views.phrases import percent
 

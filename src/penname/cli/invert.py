@@ -19,7 +19,7 @@ Scored = tuple["penname.Inversion", dict[str, dict[str, float]]]
 
 @with_columns
 def invert(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     n: Annotated[
         int, Option("-n", min=1, max=defaults.MOST_SAMPLES, help="Samples to draw and choose from.")
@@ -86,7 +86,7 @@ def invert(
     raise run_rows(rows, verb, lambda _, scored: _show(*scored), as_json=as_json, fields=fields)
 
 
-def _show(result: "penname.Inversion", scores: dict[str, dict[str, float]]) -> None:
+def _show(result: penname.Inversion, scores: dict[str, dict[str, float]]) -> None:
     from penname.cli.display import highlighted, stdout, write_text
     from penname.progress import stderr
     from penname.text.spans import Span

@@ -25,7 +25,7 @@ def _research(text: str, **more: Any) -> Any:
 
 @with_columns
 def obfuscate(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     me: Annotated[
         Path | None, Option(metavar="CORPUS", help="Your signed writing, to move away from.")
@@ -92,7 +92,7 @@ def obfuscate(
         check_plot(plot, given, len(rows))
     llm = penname.Server(server, server_model, allow_remote=allow_remote) if server else None
 
-    def verb(row: Row, report: Report) -> "penname.Obfuscation":
+    def verb(row: Row, report: Report) -> penname.Obfuscation:
         from penname.obfuscation.recipes import recipe_named
 
         if me and not writing.of(row):
@@ -124,7 +124,7 @@ def obfuscate(
             draw_alternates(result, plot)
         return result
 
-    def show(row: Row, result: "penname.Obfuscation") -> None:
+    def show(row: Row, result: penname.Obfuscation) -> None:
         if sys.stdout.isatty():
             stdout.print(coloured_diff(row.text, result.edits), soft_wrap=True)
         elif not out:

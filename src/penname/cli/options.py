@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -67,7 +68,9 @@ def with_columns(command: Callable[..., None]) -> Callable[..., None]:
         columns = Columns(*(arguments.pop(name) or () for name in options))
         command(columns=columns, **arguments)
 
-    kept = [p for p in inspect.signature(command).parameters.values() if p.name != "columns"]
+    # The type of `columns` is not imported until a command runs.
+    own = inspect.signature(command, annotation_format=Format.FORWARDREF).parameters
+    kept = [parameter for name, parameter in own.items() if name != "columns"]
     kept += [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
         for name, kind in options.items()

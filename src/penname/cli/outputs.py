@@ -42,7 +42,7 @@ def unused_name(folder: Path, suffix: str) -> Path:
 @contextmanager
 def reporting(
     verb: str, path: Path | None, inputs: Iterable[Path | None]
-) -> Iterator["Findings | None"]:
+) -> Iterator[Findings | None]:
     """What is added in the block is written at its end, even if some rows failed."""
     if not path:
         yield None

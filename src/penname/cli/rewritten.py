@@ -27,7 +27,7 @@ def check_destination(out: Path, rows: Sequence[Row], inputs: Sequence[Path | No
         check_output(out, inputs, [".txt", ".md", ".markdown", *[".docx"] * bool(is_word)])
 
 
-def save(row: Row, result: "penname.Obfuscation", out: Path) -> None:
+def save(row: Row, result: penname.Obfuscation, out: Path) -> None:
     path = unused_name(out, output_suffix(row)) if out.is_dir() else out
     file = written(row, result.edits, path.suffix.lower())
     write_whole(path, file.data)
@@ -36,7 +36,7 @@ def save(row: Row, result: "penname.Obfuscation", out: Path) -> None:
         stderr.print(f"Its name echoes the draft's. Send it as document{path.suffix} instead.")
 
 
-def summary(draft: str, result: "penname.Obfuscation", auditor: "penname.Auditor") -> str:
+def summary(draft: str, result: penname.Obfuscation, auditor: penname.Auditor) -> str:
     """Gives places and counts, not words: standard error often ends up in a log."""
     from penname.obfuscation.auditing import UNOPTIMISED
     from penname.obfuscation.giveaways import is_in

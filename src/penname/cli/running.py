@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -16,17 +16,15 @@ from penname.views.fields import json_fields
 if TYPE_CHECKING:
     from penname.views.reports import Findings
 
-Result = TypeVar("Result")
 
-
-def run_rows(
+def run_rows[Result](
     rows: Sequence[Row],
     verb: Callable[[Row, Report], Result],
     show: Callable[[Row, Result], None],
     *,
     as_json: bool,
     fields: Callable[[Any], dict[str, Any]] = json_fields,
-    findings: "Findings | None" = None,
+    findings: Findings | None = None,
 ) -> typer.Exit:
     """Print each row's result or error, in order. The exit is 1 if any row failed."""
     failed = False

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @with_columns
 def trace(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     sources: Annotated[
         Path | None,
@@ -40,9 +40,9 @@ def trace(
     from penname.cli.running import run_rows
     from penname.progress import Report, progress_bar
     from penname.text.corpora import by_id, corpus_rows, read_whole, readable_by_id
-    from penname.text.rows import Row, read_rows
+    from penname.text.rows import read_rows
 
-    def verb(row: Row, report: Report) -> "penname.Trace":
+    def verb(row: Row, report: Report) -> penname.Trace:
         # A file is not its own source. Between two tables, though, equal ids mean nothing.
         is_among_sources = not sources or row.is_file
         name = row.id if is_among_sources else None
@@ -78,7 +78,7 @@ def trace(
 
 @with_columns
 def index(
-    columns: "Columns",
+    columns: Columns,
     corpora: Annotated[list[Path], Argument(metavar="CORPUS...", help="The sources to add.")],
     out: Annotated[Path, Option("--out", "-o", help="The index file. It holds the sources' text.")],
     device: Device = "auto",
@@ -97,7 +97,7 @@ def index(
     raise Exit(int(failed))
 
 
-def _show(row: "Row", found: "penname.Trace") -> None:
+def _show(row: Row, found: penname.Trace) -> None:
     from penname.cli.display import printable, side_by_side, stdout
 
     stdout.print(found.reason or f"{len(found.matches)} matching passage(s).", style="bold")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @with_columns
 def uid(
-    columns: "Columns",
+    columns: Columns,
     inputs: Inputs,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw one text's profile as .png, .svg or .pdf.")
@@ -36,7 +36,7 @@ def uid(
     if plot:
         check_plot(plot, inputs, len(rows))
 
-    def verb(row: Row, report: Report) -> "penname.Profile":
+    def verb(row: Row, report: Report) -> penname.Profile:
         profile = penname.uid(row.text, model=model, device=device, report=report)
         if plot:
             from penname.cli.plot import draw_profile
@@ -44,7 +44,7 @@ def uid(
             draw_profile(row.text, profile, plot)
         return profile
 
-    def show(row: Row, profile: "penname.Profile") -> None:
+    def show(row: Row, profile: penname.Profile) -> None:
         values = profile.surprisals
         echo(f"tokens          {len(values)}")
         echo(f"mean surprisal  {sum(values) / len(values):.3f} nats")

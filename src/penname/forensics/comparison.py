@@ -29,7 +29,7 @@ class Episodes:
     owners: NDArray[np.intp]
 
     @classmethod
-    def of(cls, candidates: Sequence[Sequence[str]]) -> "Episodes":
+    def of(cls, candidates: Sequence[Sequence[str]]) -> Episodes:
         lengths = [sum(map(len, passages)) for passages in candidates]
         size = max(_EPISODE, sum(lengths) / max(1, MOST_EPISODES - len(candidates)))
         sets, owners = [], []

@@ -12,7 +12,7 @@ from penname.models.decoding import Strategy, decode
 from penname.models.hints import HELD, NO_HINT, Hint, input_embeddings
 from penname.models.kernels import speed_up
 from penname.models.prompts import PARAPHRASE, Prompt, tuned_prompt, without_chatter
-from penname.models.steppers import Stepper, cache_argument, dialled
+from penname.models.steppers import Stepper, dialled
 
 
 class CausalStepper:
@@ -20,13 +20,12 @@ class CausalStepper:
 
     def __init__(self, model: Any, embedded: torch.Tensor) -> None:
         self.model, self.cache, self.device = model, DynamicCache(), embedded.device
-        self.caching = {cache_argument(model): self.cache, "use_cache": True}
-        model(inputs_embeds=embedded, logits_to_keep=1, **self.caching)
+        model(inputs_embeds=embedded, logits_to_keep=1, cache=self.cache, use_cache=True)
 
     def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
         order, ids = torch.tensor([parents, tokens], device=self.device)
         self.cache.reorder_cache(order)
-        output = self.model(ids[:, None], **self.caching)
+        output = self.model(ids[:, None], cache=self.cache, use_cache=True)
         logits: torch.Tensor = output.logits[:, -1]
         return logits
 
@@ -53,12 +52,12 @@ class Causal:
         self.model, self.tokenizer, self.device, self.task = model, tokenizer, device, task
         self.prompt, self.hint, self.strength = PARAPHRASE, NO_HINT, 0.0
 
-    def asked(self, prompt: Prompt) -> "Causal":
+    def asked(self, prompt: Prompt) -> Causal:
         twin = copy.copy(self)
         twin.prompt = prompt
         return twin
 
-    def hinted(self, hint: Hint, strength: float = 1.0) -> "Causal":
+    def hinted(self, hint: Hint, strength: float = 1.0) -> Causal:
         twin = copy.copy(self)
         twin.hint, twin.strength = hint if strength else NO_HINT, strength
         return twin

@@ -17,7 +17,7 @@ class Path(NamedTuple):
     tokens: tuple[int, ...] = ()
     score: float = 0.0
 
-    def then(self, token: int, gain: float) -> "Path":
+    def then(self, token: int, gain: float) -> Path:
         return Path(self.source, self.lane, self.row, (*self.tokens, token), self.score + gain)
 
 

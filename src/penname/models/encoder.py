@@ -1,6 +1,7 @@
 """Texts in, one vector each out, from a network that reads tokens."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -48,8 +49,8 @@ class TextEncoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A row for each text. A long text is read in pieces, and gets their weighted mean."""
-        starts = range(0, len(texts), _TEXTS_AT_ONCE)
-        return np.concatenate([self._encode(texts[i : i + _TEXTS_AT_ONCE]) for i in starts])
+        batches = itertools.batched(texts, _TEXTS_AT_ONCE, strict=False)
+        return np.concatenate([*map(self._encode, batches)])
 
     @torch.inference_mode()
     def token_states(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:

@@ -61,7 +61,7 @@ class Seq2Seq:
         self.longest = getattr(model.config, "max_position_embeddings", 1024) - len(self.opening)
         self.hint, self.strength, self.rewords = NO_HINT, 0.0, rewords
 
-    def hinted(self, hint: Hint, strength: float = 1.0) -> "Seq2Seq":
+    def hinted(self, hint: Hint, strength: float = 1.0) -> Seq2Seq:
         """The same weights, told of an author. A strength of 0 ignores the hint."""
         twin = copy.copy(self)
         twin.hint, twin.strength = hint if strength else NO_HINT, strength

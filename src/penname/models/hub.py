@@ -22,7 +22,7 @@ class Source(NamedTuple):
     revision: str | None = None
 
     @classmethod
-    def parse(cls, setting: str) -> "Source":
+    def parse(cls, setting: str) -> Source:
         """Read `name`, `name@revision` or a folder."""
         name, _, revision = setting.partition("@")
         return cls(setting) if Path(setting).is_dir() else cls(name, revision or None)

@@ -124,7 +124,7 @@ def _use_integers(model: nn.Module, trial: Trial) -> None:
         # Logits mean the same whatever is added to a whole row.
         plain, fast = (rows - rows.mean(-1, keepdim=True) for rows in (plain, trial(_TRIAL)))
         is_sound = bool((fast - plain).norm() < _INTEGER_TOLERANCE * plain.norm())
-    except (AttributeError, RuntimeError):
+    except AttributeError, RuntimeError:
         is_sound = False
     for parent, name, layer in () if is_sound else large:
         setattr(parent, name, layer)
@@ -155,6 +155,6 @@ def _kernel_is_sound(dtype: torch.dtype) -> bool:
             fast = PackedLinear(weight, weight[:, 0], dtype, gelu)(states)
             if not (fast - due).norm() < _TOLERANCE[dtype] * due.norm():
                 return False
-    except (AttributeError, RuntimeError):
+    except AttributeError, RuntimeError:
         return False
     return True

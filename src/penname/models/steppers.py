@@ -1,6 +1,5 @@
 """One decoder step for many rows, each row a distinct prefix of some source's output."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -49,18 +48,12 @@ def dialled(stepper_with: Callable[[Hint], Stepper], hint: Hint, strength: float
     )
 
 
-def cache_argument(model: Any) -> str:
-    """transformers renames this within version 5."""
-    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
-
-
 class TransformersStepper:
     """Any encoder-decoder, through its own cache. `states` are the encoder's."""
 
     def __init__(self, model: Any, states: torch.Tensor, mask: torch.Tensor) -> None:
         self.model, self.states, self.mask = model, states, mask
         self.cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        self.cache_argument = cache_argument(model)
 
     def step(self, parents: list[int], tokens: list[int]) -> torch.Tensor:
         order = torch.tensor(parents, device=self.mask.device)
@@ -71,7 +64,7 @@ class TransformersStepper:
             attention_mask=self.mask,
             decoder_input_ids=torch.tensor(tokens, device=order.device)[:, None],
             use_cache=True,
-            **{self.cache_argument: self.cache},
+            cache=self.cache,
         )
         logits: torch.Tensor = output.logits[:, -1]
         return logits

@@ -55,7 +55,7 @@ def is_known(old: str, new: str) -> bool:
     if is_same_words(old, new):
         return True
     olds, news = old.split(), new.split()
-    if 1 < len(olds) == len(news) and all(map(is_known, olds, news)):
+    if 1 < len(olds) == len(news) and all(map(is_known, olds, news, strict=True)):
         return True
     if all(word in FUNCTION_WORDS for word in olds + news):
         return old in _EQUALS and _EQUALS[old] == _EQUALS.get(new)

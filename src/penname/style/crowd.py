@@ -22,7 +22,7 @@ class Crowd:
     levels: NDArray[np.uint8]
 
     @classmethod
-    def count(cls, passages: Iterable[Grams]) -> "Crowd":
+    def count(cls, passages: Iterable[Grams]) -> Crowd:
         holding, total = np.zeros(BUCKETS), 0
         for grams in passages:
             # A repeated index adds once, which is what counting passages needs.

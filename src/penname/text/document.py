@@ -56,20 +56,20 @@ class Document:
     hidden: tuple[Edit, ...] = ()
 
     @classmethod
-    def plain(cls, text: str) -> "Document":
+    def plain(cls, text: str) -> Document:
         """A run for each paragraph, heading or list item. Code, links and quotes are protected."""
         prose = _FENCED_CODE.sub(lambda code: "\n" * len(code[0]), text)
         protected = tuple(Span(*match.span()) for match in _PROTECTED.finditer(prose))
         return cls(text, tuple(_runs(prose)), protected)
 
-    def edited(self, edits: Sequence[Edit]) -> "Document":
+    def edited(self, edits: Sequence[Edit]) -> Document:
         """The document with small edits made, and its spans moved to match."""
         text, moved = apply_edits(self.text, edits), OffsetMap(edits)
         runs = (moved.span(*run).trimmed(text) for run in self.runs)
         protected = merged(moved.span(*span) for span in self.protected)
         return Document(text, tuple(r for r in runs if r.start < r.end), protected, self.is_typeset)
 
-    def protecting(self, terms: Iterable[str]) -> "Document":
+    def protecting(self, terms: Iterable[str]) -> Document:
         """With every use of these words or phrases protected too, in any letter case."""
         phrases = (re.escape(plain).split(r"\ ") for term in terms if (plain := one_line(term)))
         patterns = (re.sub("['’]", "['’]", r"\s+".join(words)) for words in phrases)

@@ -39,7 +39,7 @@ class OffsetMap:
             self.new.append(Span(edit.start + shift, edit.start + shift + len(edit.replacement)))
             shift = self.new[-1].end - edit.end
 
-    def inverse(self) -> "OffsetMap":
+    def inverse(self) -> OffsetMap:
         back = OffsetMap([])
         back.old, back.new = self.new, self.old
         return back

@@ -51,7 +51,7 @@ class Passage:
             if gap != " " and free < len(words) - 1:
                 place = max(free, min(round(np.interp(index, olds, news)), len(words) - 2))
                 gaps[place], free = gap, place + 1
-        return Edit(*self.span, "".join(map(str.__add__, words, gaps)), reason)
+        return Edit(*self.span, "".join(map(str.__add__, words, gaps, strict=False)), reason)
 
 
 def passages(document: Document, characters: int) -> list[Passage]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 from penname.errors import InputError
 from penname.progress import notice
@@ -14,7 +14,6 @@ from penname.text.formats.tables import Columns
 from penname.text.limits import fault_of
 
 USUAL = Columns()
-File = TypeVar("File", bound=PurePath)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +61,7 @@ def files_under(path: Path) -> list[Path]:
     return without_strays([file for file in sorted(path.rglob("*")) if not file.is_dir()], path)
 
 
-def without_strays(files: Sequence[File], folder: PurePath) -> list[File]:
+def without_strays[File: PurePath](files: Sequence[File], folder: PurePath) -> list[File]:
     """Says how many hidden files, lock files, pictures and the like it passed over."""
     wanted = [
         file

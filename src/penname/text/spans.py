@@ -11,10 +11,10 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
-    def shifted(self, offset: int) -> "Span":
+    def shifted(self, offset: int) -> Span:
         return Span(self.start + offset, self.end + offset)
 
-    def trimmed(self, text: str) -> "Span":
+    def trimmed(self, text: str) -> Span:
         """The span without the white space at its ends."""
         content = self.of(text)
         start = self.end - len(content.lstrip())

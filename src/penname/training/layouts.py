@@ -54,7 +54,7 @@ def _is_mud(file: Path) -> bool:
     try:
         with _opened(file) as lines:
             return "syms" in (json_record(lines.readline(2**26)) or {})
-    except (OSError, ValueError, EOFError):
+    except OSError, ValueError, EOFError:
         return False
 
 

@@ -21,7 +21,7 @@ class Sample(NamedTuple):
     origin: int
     family: str | None = None
     # What a paraphrase was made from.
-    original: "Sample | None" = None
+    original: Sample | None = None
 
 
 # By origin, then by file and domain.

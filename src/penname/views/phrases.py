@@ -17,7 +17,7 @@ def percent(chance: float) -> str:
     return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
 
 
-def standing(audit: "Audit") -> str:
+def standing(audit: Audit) -> str:
     if audit.rank is None:
         return str(audit.reason)
     if audit.rank == 1:
@@ -29,11 +29,11 @@ def standing(audit: "Audit") -> str:
     return f"You rank {audit.rank} of {audit.crowd} suspects. {meaning}"
 
 
-def detail_counts(audit: "Audit") -> str:
+def detail_counts(audit: Audit) -> str:
     counts = Counter(detail.kind for detail in audit.details).most_common()
     return ", ".join(f"{kind} ({count})" for kind, count in counts) or "none found"
 
 
-def file_summary(written: "Written") -> list[str]:
+def file_summary(written: Written) -> list[str]:
     parts = {"Removed from the file": written.removed, "Not checked": written.unchecked}
     return [f"{title}: {'; '.join(items)}." for title, items in parts.items() if items]

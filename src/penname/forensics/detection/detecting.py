@@ -52,7 +52,7 @@ class Detection:
     passages: tuple[Span, ...] = ()
     family: str | None = None
     # The same judgement of the text's likely original, where that was asked for.
-    original: "Detection | None" = None
+    original: Detection | None = None
 
 
 def detect(

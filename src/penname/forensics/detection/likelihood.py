@@ -25,7 +25,7 @@ class Likelihood:
     variances: NDArray[np.float64]
 
     @classmethod
-    def of(cls, text: str, scorer: Scorer) -> "Likelihood":
+    def of(cls, text: str, scorer: Scorer) -> Likelihood:
         parts = []
         for logits, targets in scorer.predictions(scorer.tokens(text)):
             logs = logits.log_softmax(1)

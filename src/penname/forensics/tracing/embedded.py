@@ -43,8 +43,7 @@ class Embedded:
 
 def embed(texts: Iterable[tuple[Id, str]], device: str = "auto") -> Iterator[list[Embedded]]:
     """The texts in batches, so that a caller can save each batch as it is done."""
-    remaining = iter(texts)
-    while batch := list(itertools.islice(remaining, _TEXTS_AT_ONCE)):
+    for batch in itertools.batched(texts, _TEXTS_AT_ONCE, strict=False):
         for _, text in batch:
             require_text(text)
         # A text with no prose, such as a block of code, is still one stretch to compare.

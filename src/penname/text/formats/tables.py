@@ -44,7 +44,7 @@ def key_of(name: object) -> str:
 def json_record(line: str) -> dict[str, Any] | None:
     try:
         value = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return {key_of(key): item for key, item in value.items()} if isinstance(value, dict) else None
 
