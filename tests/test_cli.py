@@ -68,3 +68,9 @@ def test_help_does_not_import_torch():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "--me" in done.stdout
     assert "torch" not in done.stderr
+
+
+def test_a_command_that_loads_a_model_exits_quietly(run, examples):
+    assert run("uid", examples / "paraphrase.txt").status == 0
+    command = [sys.executable, "-m", "penname", "uid", examples / "paraphrase.txt", "--json"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stderr == ""

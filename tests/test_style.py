@@ -12,6 +12,7 @@ from penname import defaults
 from penname.errors import ModelError
 from penname.inversion.scoring import similarities
 from penname.models.encoder import load_sentence_encoder
+from penname.models.hardware import has_fast_bfloat16
 from penname.models.hub import Source, fetch
 from penname.models.loading import load
 from penname.style.choice import style_encoder
@@ -101,8 +102,9 @@ def test_the_fast_encoders_agree_with_float32(monkeypatch):
     fast = [load_sentence_encoder(defaults.SENTENCES, "auto"), load_style_network("style", "auto")]
     monkeypatch.setattr("penname.models.encoder.speed_up", lambda *_, **__: None)
     styles = load_style_network.__wrapped__("style", "cpu").encode(TEXTS)
+    least = 0.995 if has_fast_bfloat16(torch.device("cpu")) else 0.99
     for encoder, expected in zip(fast, (meanings, styles), strict=True):
-        assert (unit_rows(encoder.encode(TEXTS)) * unit_rows(expected)).sum(1).min() > 0.995
+        assert (unit_rows(encoder.encode(TEXTS)) * unit_rows(expected)).sum(1).min() > least
 
 
 def test_the_end_of_a_long_text_is_read():

@@ -1,6 +1,5 @@
 """The `penname` command."""
 
-import atexit
 import gc
 import os
 import sys
@@ -53,7 +52,6 @@ def main() -> None:
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Importing torch and transformers makes a million objects, which are costly to keep checking.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     try:
         app()
     except (PennameError, OSError) as error:

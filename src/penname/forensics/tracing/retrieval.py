@@ -87,7 +87,7 @@ class Retriever:
         """Hits in one source that lie near each other on both sides make one region."""
         by_source = defaultdict(list)
         for sentence, place in sorted(hits):
-            owner = self.owners[place]
+            owner = int(self.owners[place])
             by_source[self.sources[owner]].append((sentence, place - int(self.starts[owner])))
         for source, pairs in by_source.items():
             for chain in _chains(pairs):
