@@ -49,7 +49,7 @@ def recognised(ours, originals):
     vectors = style_encoder("characters", []).embed([*map(passages_of, texts)])
     vectors = vectors[:, np.unique(vectors.indices)]
     folds = {"groups": authors, "cv": GroupKFold(4), "scoring": "roc_auc"}
-    return cross_val_score(LogisticRegression(C=10), vectors, labels, **folds).mean()
+    return cross_val_score(LogisticRegression(alpha=0.1), vectors, labels, **folds).mean()
 
 
 def attacks(data, queries):

@@ -118,7 +118,9 @@ def _shaken(
 def _odds(features: NDArray[np.float64], origins: NDArray[np.intp], origin: int) -> list[float]:
     """The weights of one origin's log odds against a human writer."""
     rows = (origins == HUMAN) | (origins == origin)
-    model = LogisticRegression(C=0.3, fit_intercept=False, class_weight="balanced", max_iter=2000)
+    model = LogisticRegression(
+        alpha=1 / 0.3, fit_intercept=False, class_weight="balanced", max_iter=2000
+    )
     weights: list[float] = model.fit(features[rows], origins[rows] == origin).coef_[0].tolist()
     return weights
 
