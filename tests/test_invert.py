@@ -67,6 +67,15 @@ def test_a_persons_own_passage_counts_as_more_copied_than_a_paraphrased_one():
     assert 1 > own > reworded > 0
 
 
+def test_a_claim_that_only_half_follows_is_not_chosen():
+    class Doubtful:
+        def follows(self, pairs):
+            return [0.8] * len(pairs)
+
+    near = Scripted(*["Yesterday I received 12 apples from the Millbrook market."] * 2)
+    assert penname.invert(PARAPHRASE, 2, model=near, entailment=Doubtful()).text == PARAPHRASE
+
+
 def test_a_draw_that_never_ended_loses_no_text():
     assert penname.invert(PARAPHRASE, 1, model=Scripted(None)).samples == (PARAPHRASE,)
 

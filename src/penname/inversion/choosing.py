@@ -17,8 +17,8 @@ from penname.text.words import WORD, bare, common_words
 _FINALISTS = 8
 # What agreement with a wholly copied passage weighs, against agreement with the samples.
 _LOYALTY = 0.5
-# Low, since a true original seldom says exactly what its paraphrase does.
-_LEAST_ENTAILMENT = 0.2
+# A true original often falls short of this, but so do many wordings that change a claim.
+_LEAST_ENTAILMENT = 0.97
 
 
 def copied_shares(text: str, prose: Sequence[Passage], device: str = "auto") -> list[float]:
