@@ -33,6 +33,7 @@ bench: setup
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	$(BIN)/python benchmarks/rates.py $(if $(PAIRS),--pairs "$(PAIRS)")
 	$(BIN)/python benchmarks/races.py $(if $(PAIRS),--pairs "$(PAIRS)")
+	$(BIN)/python benchmarks/scaling.py $(if $(PAIRS),--pairs "$(PAIRS)")
 	$(BIN)/python benchmarks/interfaces.py $(if $(PAIRS),--pairs "$(PAIRS)") \
 		$(if $(MOST_SECONDS),--most-seconds $(MOST_SECONDS))
 

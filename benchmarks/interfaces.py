@@ -40,6 +40,10 @@ def _corpus(verb, work):
     ]
 
 
+def side_for(verb):
+    return "paraphrase" if verb in ("invert", "detect") else "original"
+
+
 def function(verb, work, _):
     given = [] if verb not in _CORPUS else _corpus(verb, work)
     own = [row["text"] for row in given]
@@ -102,7 +106,6 @@ def page(verb, work, _):
 
 def timed(interface, verb, pairs, most_seconds):
     work, cells, peaks, pace = Workload(pairs), [], [0], 0
-    side = "paraphrase" if verb in ("invert", "detect") else "original"
     with tempfile.TemporaryDirectory() as scratch:
         started = time.perf_counter()
         run = interface(verb, work, scratch)
@@ -111,7 +114,9 @@ def timed(interface, verb, pairs, most_seconds):
             if is_pointless or pace * words * count > most_seconds:
                 cells.append("-")
                 continue
-            texts = [work.text(words, side, 3 * place + number) for number in range(count)]
+            texts = [
+                work.text(words, side_for(verb), 3 * place + number) for number in range(count)
+            ]
             started = time.perf_counter() if place else started
             peaks.append(run(texts) or 0)
             cells.append(f"{(seconds := time.perf_counter() - started):.2f}")
