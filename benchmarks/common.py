@@ -38,6 +38,14 @@ def main(description, *tasks):
         by_name[name](arguments.data, arguments.queries)
 
 
+def timing_parser(description, names):
+    """For a benchmark of speed: which of the names to time, all by default, and on what texts."""
+    parser = argparse.ArgumentParser(description=description.partition("\n")[0])
+    parser.add_argument("names", nargs="*", default=list(names), help=", ".join(names))
+    parser.add_argument("--pairs", type=Path)
+    return parser
+
+
 def apart(function, *arguments):
     """The function's result and its peak memory in GB, from a process of its own."""
     with ProcessPoolExecutor(1) as process:

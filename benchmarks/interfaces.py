@@ -6,7 +6,6 @@ Cold is a new process on 100 words, imports and loading included; a command is a
 that the smaller ones show would pass --most-seconds is left out, and printed as "-".
 """
 
-import argparse
 import http.client
 import json
 import math
@@ -18,7 +17,7 @@ import threading
 import time
 from pathlib import Path
 
-from common import apart
+from common import apart, timing_parser
 from workload import Workload
 
 import penname
@@ -126,14 +125,12 @@ def timed(interface, verb, pairs, most_seconds):
 
 if __name__ == "__main__":
     interfaces = {interface.__name__: interface for interface in (function, command, page)}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("verbs", nargs="*", help=", ".join(VERBS))
-    parser.add_argument("--pairs", type=Path)
+    parser = timing_parser(__doc__, VERBS)
     parser.add_argument("--most-seconds", type=float, default=math.inf)
     parser.add_argument("--through", choices=interfaces, action="append")
     arguments = parser.parse_args()
     print("verb | through | cold | 100 words | 1,000 | 10,000 | 1,000 texts | peak, GB")
-    for verb in arguments.verbs or VERBS:
+    for verb in arguments.names:
         for name in arguments.through or interfaces:
             if (verb, name) != ("uid", "page"):
                 case = (interfaces[name], verb, arguments.pairs, arguments.most_seconds)

@@ -5,18 +5,16 @@
 Each round has its own input. Loading is not timed, and a ratio is the median of the rounds' ratios.
 """
 
-import argparse
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import peers
 import torch
-from common import apart
+from common import apart, timing_parser
 from workload import Workload
 
 import penname
@@ -232,10 +230,8 @@ RACES += (obfuscate, svm, delta, trace, start)
 
 if __name__ == "__main__":
     by_name = {entry.__name__: entry for entry in RACES}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("races", nargs="*", help=", ".join(by_name))
-    parser.add_argument("--pairs", type=Path)
+    parser = timing_parser(__doc__, by_name)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    for name in arguments.races or by_name:
+    for name in arguments.names:
         apart(run, by_name[name], arguments.pairs, arguments.rounds)

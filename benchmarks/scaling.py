@@ -3,12 +3,10 @@
 python benchmarks/scaling.py [--pairs FILE] [--rounds N] [VERB...]
 """
 
-import argparse
 import time
-from pathlib import Path
 
 import numpy as np
-from common import apart
+from common import apart, timing_parser
 from interfaces import VERBS, function, side_for
 from workload import Workload
 
@@ -33,11 +31,9 @@ def growth(verb, pairs, rounds):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("verbs", nargs="*", help=", ".join(VERBS))
-    parser.add_argument("--pairs", type=Path)
+    parser = timing_parser(__doc__, VERBS)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    for verb in arguments.verbs or VERBS:
+    for verb in arguments.names:
         ratio, _ = apart(growth, verb, arguments.pairs, arguments.rounds)
         print(f"{verb:10}{ratio:5.1f} times", flush=True)
