@@ -1,6 +1,6 @@
 """Obfuscation against attackers who know the tool, and the settings of the UID methods.
 
-python benchmarks/disguise.py DATA attacks|uid|penalty|sentences [--queries N]
+python benchmarks/disguise.py DATA attacks|floor|uid|penalty|sentences [--queries N]
 
 `attacks` needs `lineup/`. The others tune settings, so give them the practice data.
 """
@@ -13,7 +13,10 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 import penname
 from penname.obfuscation.recipes import uid_paraphrase
 from penname.style.choice import style_encoder
+from penname.style.function_words import FUNCTION_WORDS
 from penname.style.interface import passages_of
+from penname.text.facts import names
+from penname.text.words import TERM, bare, common_words
 
 
 def line_up(data, size):
@@ -74,6 +77,31 @@ def attacks(data, queries):
         print(f" recognised with AUROC {recognised(posts, originals):.2f}", flush=True)
 
 
+def floor(data, queries):
+    """How often the words that no faithful rewrite can lose find the author by themselves."""
+    known, originals, paraphrases = line_up(data, queries or 100)
+
+    def named(original, paraphrase):
+        """Names, and the unusual terms that the LLM kept too."""
+        terms = {word for word in TERM.findall(paraphrase) if bare(word) not in common_words()}
+        return terms.union(names(original)).__contains__
+
+    def content(*_):
+        return lambda word: word.lower() not in FUNCTION_WORDS
+
+    versions = {"original": originals, "LLM paraphrase": paraphrases}
+    for name, kept in (("content words alone", content), ("names and terms alone", named)):
+        versions[name] = {
+            author: [
+                " ".join(filter(kept(text, other), TERM.findall(text))) or "."
+                for text, other in zip(texts, paraphrases[author], strict=True)
+            ]
+            for author, texts in originals.items()
+        }
+    for name, posts in versions.items():
+        print(f"{name}: top-1 of {len(known)}, {np.mean(ranks(known, posts) == 1):.2f}")
+
+
 def uid(data, queries):
     """The author's lead over the other 99, in standard deviations, with and without UID."""
     known, _, _ = line_up(data, 100)
@@ -117,4 +145,4 @@ def sentences(data, queries):
 
 
 if __name__ == "__main__":
-    main(__doc__, attacks, uid, penalty, sentences)
+    main(__doc__, attacks, floor, uid, penalty, sentences)
