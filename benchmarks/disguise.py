@@ -1,8 +1,8 @@
 """Obfuscation against attackers who know the tool, and the settings of the UID methods.
 
-python benchmarks/disguise.py DATA attacks|floor|uid|penalty|sentences [--queries N]
+python benchmarks/disguise.py DATA attacks|floor|settings|uid|penalty|sentences [--queries N]
 
-`attacks` needs `lineup/`. The others tune settings, so give them the practice data.
+`attacks` and `floor` are for `lineup/`. The others tune settings, so give them the practice data.
 """
 
 import numpy as np
@@ -102,6 +102,28 @@ def floor(data, queries):
         print(f"{name}: top-1 of {len(known)}, {np.mean(ranks(known, posts) == 1):.2f}")
 
 
+def settings(data, queries):
+    """What each option buys among all 100, and what the search adds to an LLM's paraphrase."""
+    known, _, _ = line_up(data, 100)
+    _, originals, paraphrases = line_up(data, queries or 30)
+    lineups = {method: penname.Lineup(known, method=method) for method in ("characters", "style")}
+
+    def show(name, posts):
+        print(f"{name}:", end="")
+        for method, lineup in lineups.items():
+            found = {author: lineup.attribute(posts[author]).scores for author in posts}
+            first = np.mean([next(iter(scores)) == author for author, scores in found.items()])
+            lead = np.mean([scores[author] for author, scores in found.items()])
+            print(f" by {method}, top-1 {first:.2f} and lead {lead:.2f};", end="")
+        print(flush=True)
+
+    show("original", originals)
+    show("LLM paraphrase", paraphrases)
+    show("LLM paraphrase, then ours", reworded(paraphrases, known, seed=0))
+    for options in ({}, {"redact": True}, {"strength": 0}, {"strength": 1}):
+        show(f"ours {options}", reworded(originals, known, seed=0, **options))
+
+
 def uid(data, queries):
     """The author's lead over the other 99, in standard deviations, with and without UID."""
     known, _, _ = line_up(data, 100)
@@ -145,4 +167,4 @@ def sentences(data, queries):
 
 
 if __name__ == "__main__":
-    main(__doc__, attacks, floor, uid, penalty, sentences)
+    main(__doc__, attacks, floor, settings, uid, penalty, sentences)
