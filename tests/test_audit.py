@@ -1,5 +1,5 @@
 import penname
-from penname.obfuscation.details import details
+from penname.obfuscation.details import details, redactions
 
 
 def test_the_writer_ranks_first_among_strangers_and_another_does_not(authors, unsigned):
@@ -34,6 +34,13 @@ def test_details_are_found_and_redacted():
     ]
     redacted = penname.audit(text, [], redact=True).redacted
     assert not any(word in redacted for word in ("May", "Smith", "Leeds", "@", "496"))
+    assert penname.audit(redacted, []).details == ()
+
+
+def test_a_kept_term_is_not_redacted_but_a_longer_name_around_it_is():
+    text = "I told my supervisor that John Smith had gone."
+    edits = redactions(text, ["supervisor", "Smith"])
+    assert penname.apply_edits(text, edits) == "I told my supervisor that [name 1] had gone."
 
 
 def test_the_command_gives_the_contracts_fields_and_never_says_anonymous(run, examples):

@@ -8,7 +8,7 @@ from penname.forensics.attribution import LEAST_WORDS, distinct_passages
 from penname.forensics.calibration import load_calibration
 from penname.forensics.fusion import LEADS, LIKENESSES, shipped_fusion
 from penname.forensics.strangers import CROWD, attacker_scores, ranks_among_strangers
-from penname.obfuscation.details import Detail, details, redactions
+from penname.obfuscation.details import Detail, redactions, unredacted_details
 from penname.obfuscation.giveaways import Giveaway, giveaways
 from penname.text.edits import apply_edits
 from penname.text.language import is_english
@@ -91,7 +91,7 @@ class Auditor:
             crowd=self.crowd,
             ranks=ranks,
             giveaways=tuple(giveaways(text, self.signed)),
-            details=tuple(sorted([*details(text), *marks])),
+            details=tuple(sorted([*unredacted_details(text), *marks])),
             cautions=(BEYOND_STYLE,) if self.has_own_crowd else (AMONG_STRANGERS, BEYOND_STYLE),
             reason=reason,
             redacted=apply_edits(visible, redactions(visible)) if redact else None,

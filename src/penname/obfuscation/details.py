@@ -37,6 +37,10 @@ _PATTERNS = {
 }
 _PLACED = re.compile(r"\b(?:in|at|near|from) (?:the )?$")
 _PLACE_WORD = re.compile(r"\b(?:Street|St|Road|Rd|Avenue|Ave|Lane|Park|Square|City|County)\b")
+_LABELS = {"unusual word": "term", "personal": "person or place"}
+_PLACEHOLDER = re.compile(
+    rf"\[(?:{'|'.join([*_PATTERNS, *_LABELS.values(), 'name', 'place'])}) \d{{1,3}}\]"
+)
 
 
 class Detail(NamedTuple):
@@ -60,17 +64,24 @@ def details(text: str) -> list[Detail]:
     return _joined(text, sorted(kept))
 
 
+def unredacted_details(text: str) -> list[Detail]:
+    """The figure in a placeholder tells nothing."""
+    hidden = {match.end() - 1 for match in _PLACEHOLDER.finditer(text)}
+    return [detail for detail in details(text) if detail.end not in hidden]
+
+
 def redactions(text: str, keep: Iterable[str] = ()) -> list[Edit]:
     """A placeholder for each detail, the same one each time that the detail comes."""
     spared, labels, counts = Document(text, ()).protecting(keep), dict[str, str](), Counter[str]()
     edits = []
     for start, end, kind in details(text):
-        if spared.protected_within(Span(start, end)) != [(start, end)]:
+        # Whoever keeps "supervisor" means "my supervisor" too.
+        telling = Span(start + len("my ") * (kind == "personal"), end)
+        if spared.protected_within(telling) != [telling]:
             words = text[start:end].lower()
             if words not in labels:
                 counts[kind] += 1
-                label = {"unusual word": "term", "personal": "person or place"}.get(kind, kind)
-                labels[words] = f"[{label} {counts[kind]}]"
+                labels[words] = f"[{_LABELS.get(kind, kind)} {counts[kind]}]"
             edits.append(Edit(start, end, labels[words], "redacted"))
     return edits
 
