@@ -1,12 +1,16 @@
 import pytest
 import sacrebleu
+import torch
 from test_detect import HUMAN
 from test_detect import PARAPHRASE as REWORDED
+from transformers import AutoModelForSeq2SeqLM
 
 import penname
 from penname.inversion.choosing import choose, copied_shares
 from penname.inversion.targeting import targeted
 from penname.measures.bleu import expected_bleu
+from penname.models.generator import Seq2Seq
+from penname.models.loading import load
 from penname.text.document import Document
 from penname.text.passages import passages
 
@@ -146,11 +150,15 @@ def test_targeting_carries_an_authors_habits_into_the_samples(examples):
     assert formal.count("I") > 5 * formal.count("i")
 
 
-def test_the_strength_dial_runs_from_untargeted_to_targeted(examples):
+def test_the_strength_dial_runs_from_untargeted_to_targeted(examples, monkeypatch):
+    # In bfloat16 logits tie, and the least strength reorders the tied tokens under a seed's draws.
+    parts = load(AutoModelForSeq2SeqLM, "inverter")
+    exact = Seq2Seq(*parts, torch.device("cpu"), exact=True, rewords=True)
+    monkeypatch.setattr("penname.inversion.targeting.local_generator", lambda *_: exact)
     author = (examples / "authors" / "bex.txt").read_text("utf-8")
     none, nearly_none, nearly_full, full = (
         penname.invert(PARAPHRASE, 8, author=author, strength=strength).samples
         for strength in (0, 1e-6, 1 - 1e-6, 1)
     )
-    assert none == nearly_none == penname.invert(PARAPHRASE, 8).samples
+    assert none == nearly_none == penname.invert(PARAPHRASE, 8, model=exact).samples
     assert full == nearly_full != none
